@@ -1,0 +1,48 @@
+"""Turning a monitor's HDF5 group into a labelled dataset."""
+
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import h5py
+import xarray as xr
+from xarray.backends import BackendEntrypoint
+from xarray.core import indexing
+
+from undula.errors import ResultsError
+from undula.hdf5 import attributes
+from undula.lazy_array import LazyArray
+
+
+def open_monitor(group: h5py.Group) -> xr.Dataset:
+    """A lazy view of a group, which stays valid once its file (an absolute path) is closed."""
+    # Going through a back end gives xarray's usual caching and copy-on-write.
+    return xr.open_dataset(group, engine=_MonitorBackend)
+
+
+class _MonitorBackend(BackendEntrypoint):
+    def open_dataset(self, filename_or_obj: Any, *, drop_variables: Any = None) -> xr.Dataset:
+        group: h5py.Group = filename_or_obj
+        variables = {
+            name: _variable(item) for name, item in group.items() if isinstance(item, h5py.Dataset)
+        }
+        coordinates = {
+            name
+            for variable in variables.values()
+            for name in variable.attrs.pop("coordinates", "").split()
+        }
+        return xr.Dataset(variables, attrs=attributes(group)).set_coords(sorted(coordinates))
+
+
+def _variable(dataset: h5py.Dataset) -> xr.Variable:
+    values = indexing.LazilyIndexedArray(LazyArray(dataset, Path(dataset.file.filename)))
+    return xr.Variable(_axis_names(dataset), values, attributes(dataset))
+
+
+def _axis_names(dataset: h5py.Dataset) -> list[str]:
+    if h5py.h5ds.is_scale(dataset.id):
+        scales = [dataset]
+    elif dataset.ndim > 0 and all(len(axis) > 0 for axis in dataset.dims):
+        scales = [axis[0] for axis in dataset.dims]
+    else:
+        raise ResultsError(f"{dataset.file.filename}: {dataset.name} lacks its dimension scales")
+    return [PurePosixPath(scale.name).name for scale in scales]

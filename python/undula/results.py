@@ -1,0 +1,103 @@
+"""The output folder of a run."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import h5py
+import xarray as xr
+
+from undula.errors import ResultsError
+from undula.hdf5 import locate, reading, text
+from undula.monitor import open_monitor
+
+FORMAT_VERSION = 1
+
+
+class Results(Mapping[str, xr.Dataset]):
+    """A run's monitors by name, as they stood when it was opened. Fields are read on demand.
+
+    Attributes:
+        directory: The output folder, as an absolute path.
+        status: "running", "finished", "stopped" or "failed". A killed run stays "running".
+        physics: The equations that were solved, such as "maxwell".
+        config: The resolved config, as YAML text that runs again as it is.
+        undula_version: The version of the program that wrote the results.
+        format_version: The version of the file layout.
+    """
+
+    def __init__(self, path: Path) -> None:
+        path = locate(path, "results.h5", "undula run").resolve()
+        self.directory = path.parent
+        with reading(path) as file:
+            self.format_version = _checked_format_version(file, path)
+            self.undula_version = text(file.attrs["undula_version"])
+            self.status = text(file.attrs["status"])
+            self.physics = text(file.attrs["physics"])
+            self.config = text(file.attrs["config"])
+            self._monitors = {
+                name: open_monitor(item)
+                for name, item in file.items()
+                if isinstance(item, h5py.Group)
+            }
+
+    @property
+    def summary(self) -> dict[str, Any] | None:
+        """The contents of summary.json, or None for a run that is going on or was killed."""
+        path = self.directory / "summary.json"
+        try:
+            summary = json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            raise ResultsError(f"{path}: cannot be read ({error})") from error
+        if not isinstance(summary, dict):
+            raise ResultsError(f"{path}: is not the summary of a run")
+        return summary
+
+    def close(self) -> None:
+        """Let go of the monitors and the values they cache. Those already taken stay usable."""
+        self._monitors = {}
+
+    def __getitem__(self, name: str) -> xr.Dataset:
+        if name not in self._monitors:
+            raise KeyError(f"no monitor is named {name!r}; there are {list(self)}")
+        return self._monitors[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._monitors)
+
+    def __len__(self) -> int:
+        return len(self._monitors)
+
+    def __enter__(self) -> "Results":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<undula.Results {self.directory}: {self.physics}, {self.status}, {list(self)}>"
+
+
+def open_results(path: str | os.PathLike[str]) -> Results:
+    """Open the output folder of a run, or the results.h5 within it.
+
+    Raises:
+        ResultsError: The path is missing, is not Undula's, has a newer format or lacks a part.
+    """
+    return Results(Path(path))
+
+
+def _checked_format_version(file: h5py.File, path: Path) -> int:
+    if not {"format_version", "undula_version", "status"} <= set(file.attrs):
+        raise ResultsError(f"{path}: is not the results of an Undula run")
+    version = int(file.attrs["format_version"])
+    if version > FORMAT_VERSION:
+        raise ResultsError(
+            f"{path}: has format version {version}, and this package reads up to "
+            f"{FORMAT_VERSION}; use the package of Undula {text(file.attrs['undula_version'])}"
+        )
+    return version
