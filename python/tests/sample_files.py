@@ -90,7 +90,7 @@ class SampleRun:
 
 def write_model(directory: Path, materials, slices, sources=(), probes=(), spacing=1e-3):
     """`slices` maps names such as "xz" to material indices shaped (z, y, x)."""
-    with h5py.File(directory / "model.h5", "w") as file:
+    with h5py.File(directory / "preview.h5", "w") as file:
         file.attrs["materials"] = np.array(materials, h5py.string_dtype())
         file["sources"] = np.reshape(sources, (-1, 2, 3))
         file["probes"] = np.reshape(probes, (-1, 3))

@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     for name, action, purpose in (
         ("report", _report, "Draw the results of a run into DIR/report/."),
-        ("model", _model, "Draw DIR/model.h5 into DIR/model.png."),
+        ("model", _model, "Draw DIR/preview.h5 into DIR/model.png."),
     ):
         command = commands.add_parser(name, help=purpose, description=purpose)
         command.add_argument("directory", metavar="DIR", type=Path, help="the output folder")

@@ -26,8 +26,8 @@ class Model:
 
 
 def read_model(path: Path) -> Model:
-    """Read model.h5, given the file or its folder."""
-    path = locate(path, "model.h5", "undula check -o")
+    """Read preview.h5, given the file or its folder."""
+    path = locate(path, "preview.h5", "undula check -o")
     with reading(path) as file:
         names = [name for name in SLICE_NAMES if name in file]
         if "materials" not in file.attrs or not names:

@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.22)
+project(undula VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Electromagnetic, acoustic and elastic waves by finite differences in time")
+
+set(UNDULA_GPU AUTO CACHE STRING "The GPU back end: AUTO (CUDA if it is found), CUDA or NONE")
+set_property(CACHE UNDULA_GPU PROPERTY STRINGS AUTO CUDA NONE)
+option(UNDULA_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compilers.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Gpu.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(solvers)
+add_subdirectory(io)
+add_subdirectory(app)
+
+find_package(GTest QUIET)
+if(GTest_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+else()
+  message(STATUS "GoogleTest was not found, so there are no tests")
+endif()

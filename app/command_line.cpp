@@ -1,0 +1,106 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands.hpp"
+#include "io/config/diagnostics.hpp"
+#include "solvers/core/errors.hpp"
+#include "solvers/core/version.hpp"
+
+namespace undula {
+namespace {
+
+CLI::App* add_command(CLI::App& app, const std::string& name, const std::string& help, const std::string& examples) {
+  return app.add_subcommand(name, help)->footer("Example:\n" + examples);
+}
+
+void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
+  command.add_option("--set", overrides, "Change a key of the config; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_config(CLI::App& command, ConfigOptions& options) {
+  command.add_option("CONFIG", options.path, "The job, in YAML")->required();
+  add_overrides(command, options.overrides);
+}
+
+void add_processor(CLI::App& command, ProcessorOptions& options) {
+  command.add_option("--backend", options.backend, "Where to compute; auto takes a GPU if there is one")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda", "hip"}));
+  command.add_option("--instruction-set", options.instruction_set, "Compute on the CPU with these kernels")
+      ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
+  command.add_flag("--in-place", options.in_place, "Hold one copy of the fields even where two would fit and be faster");
+}
+
+void refuse_unknown_command(const CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+  throw InputError("undula: '" + word + "' is not a command; " + suggestion(word, names));
+}
+
+}  // namespace
+
+int dispatch(int count, const char* const* arguments, const Communicator& world) {
+  CLI::App app("Undula simulates waves by finite differences in time.", "undula");
+  app.set_version_flag("--version", std::string("undula ") + kVersion);
+  app.require_subcommand(1);
+
+  RunOptions run;
+  CLI::App* run_app = add_command(app, "run", "Run a job, alone or under mpirun or srun",
+                                  "  undula run radar.yaml\n"
+                                  "  mpirun -n 4 undula run radar.yaml -o fine --set grid.spacing=1mm");
+  add_config(*run_app, run.config);
+  run_app->add_option("-o,--output", run.output, "The folder for results; by default the config's path with .out")->type_name("DIR");
+  run_app->add_flag("--overwrite", run.overwrite, "Replace earlier results in that folder");
+  add_processor(*run_app, run.processor);
+
+  CheckOptions check;
+  CLI::App* check_app = add_command(app, "check", "Validate a config and print the plan, without running it",
+                                    "  undula check radar.yaml --ranks 64 -o preview");
+  add_config(*check_app, check.config);
+  check_app->add_option("--ranks", check.ranks, "Plan for this many ranks")->check(CLI::Range(1, 1 << 24));
+  check_app->add_option("-o,--output", check.output, "Also draw the model, into this folder")->type_name("DIR");
+
+  BenchOptions bench;
+  CLI::App* bench_app = add_command(app, "bench", "Time the benchmark jobs against this machine's memory bandwidth",
+                                    "  undula bench maxwell --backend cuda --json");
+  bench_app->add_option("NAME", bench.name, "One of the jobs in configs/bench; by default all");
+  bench_app->add_option("--seconds", bench.seconds, "Stop stepping a job after this long")->capture_default_str()->check(CLI::PositiveNumber);
+  bench_app->add_flag("--json", bench.json, "Print the figures as JSON");
+  add_overrides(*bench_app, bench.overrides);
+  add_processor(*bench_app, bench.processor);
+
+  std::string folder;
+  CLI::App* report_app = add_command(app, "report", "Draw the results of a run", "  undula report radar.out");
+  report_app->add_option("DIR", folder, "The folder of results")->required();
+
+  bool markdown = false;
+  CLI::App* schema_app = add_command(app, "schema", "Print the JSON Schema of a config", "  undula schema > undula.schema.json");
+  schema_app->add_flag("--markdown", markdown, "Print the reference page instead");
+
+  add_command(app, "info", "Print versions, back ends and devices", "  undula info");
+  app.footer("Example:\n  undula run examples/ground_penetrating_radar/radar.yaml -o radar.out\n  undula report radar.out\n\n"
+             "Exit status: 0 finished, 2 bad input, 1 anything else.");
+
+  try {
+    if (count == 1) throw CLI::RequiredError("A command");
+    refuse_unknown_command(app, arguments[1]);
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    return world.is_root() ? app.exit(request) : kFinished;
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "undula" : "undula " + app.get_subcommands().front()->get_name();
+    throw InputError(command + ": " + error.what() + "; see '" + command + " --help'");
+  }
+
+  if (run_app->parsed()) return run_command(run, world);
+  if (check_app->parsed()) return check_command(check, world);
+  if (bench_app->parsed()) return bench_command(bench, world);
+  if (report_app->parsed()) return report_command(folder, world);
+  if (schema_app->parsed()) return schema_command(markdown, world);
+  return info_command(world);
+}
+
+}  // namespace undula

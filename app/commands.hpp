@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solvers/parallel/communicator.hpp"
+
+namespace undula {
+
+enum ExitStatus : int { kFinished = 0, kFailed = 1, kBadInput = 2 };
+
+/// Where and how to compute. None of it changes the results.
+struct ProcessorOptions {
+  std::string backend = "auto";
+  std::string instruction_set = "auto";
+  bool in_place = false;
+};
+
+struct ConfigOptions {
+  std::string path;
+  std::vector<std::string> overrides;
+};
+
+struct RunOptions {
+  ConfigOptions config;
+  ProcessorOptions processor;
+  std::string output;
+  bool overwrite = false;
+};
+
+struct CheckOptions {
+  ConfigOptions config;
+  int ranks = 0;  ///< None means those that run the check.
+  std::string output;
+};
+
+struct BenchOptions {
+  std::string name;
+  std::vector<std::string> overrides;
+  ProcessorOptions processor;
+  double seconds = 10;
+  bool json = false;
+};
+
+// Each returns the exit status, or throws.
+int run_command(const RunOptions& options, const Communicator& world);
+int check_command(const CheckOptions& options, const Communicator& world);
+int bench_command(const BenchOptions& options, const Communicator& world);
+int report_command(const std::string& folder, const Communicator& world);
+int schema_command(bool markdown, const Communicator& world);
+int info_command(const Communicator& world);
+
+}  // namespace undula

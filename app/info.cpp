@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+#include <omp.h>
+
+#include "app/commands.hpp"
+#include "io/hdf5/handle.hpp"
+#include "io/hdf5/results_index.hpp"
+#include "solvers/backends/cpu/instruction_set.hpp"
+#include "solvers/backends/gpu/devices.hpp"
+#include "solvers/core/text.hpp"
+#include "solvers/core/version.hpp"
+
+namespace undula {
+
+int info_command(const Communicator& world) {
+  if (!world.is_root()) return kFinished;
+  const gpu::Census census = gpu::take_census();
+  std::vector<std::string> sets;
+  for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(name_of(set));
+
+  fmt::print("undula         {} (results format {})\n", kVersion, kResultsFormatVersion);
+  fmt::print("back ends      cpu{}\n", census.built_for ? fmt::format(", {} ({})", name_of(*census.built_for), census.runtime) : "");
+  fmt::print("cpu            {}; instruction sets {}\n", counted(omp_get_max_threads(), "thread"), fmt::join(sets, ", "));
+  if (census.devices.empty()) fmt::print("gpu devices    none: {}\n", census.why_none);
+  for (const gpu::Device& device : census.devices) {
+    fmt::print("gpu device {:<3} {}, {}\n", device.index, device.name, bytes_text(device.memory_bytes));
+  }
+  fmt::print("MPI            {}\n", mpi_library_version());
+  fmt::print("GPU-aware MPI  {}; halos are staged through host memory\n", mpi_is_gpu_aware() ? "yes, but unused" : "no");
+  fmt::print("HDF5           {}, parallel\n", h5::library_version());
+  fmt::print("Catalyst       not in this build\n");
+  return kFinished;
+}
+
+}  // namespace undula

@@ -1,0 +1,49 @@
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+#include "app/command_line.hpp"
+#include "app/commands.hpp"
+#include "solvers/core/errors.hpp"
+
+namespace undula {
+namespace {
+
+/// The other ranks may be waiting for this one, so they are not waited for.
+[[noreturn]] void fail_alone(const Communicator& world, const char* why) {
+  std::fflush(stdout);
+  if (world.size() == 1) {
+    std::fprintf(stderr, "undula: %s\n", why);
+    std::_Exit(kFailed);
+  }
+  std::fprintf(stderr, "undula: rank %d: %s\n", world.rank(), why);
+  world.abort(kFailed);
+}
+
+int run_and_report(int count, const char* const* arguments, const Communicator& world) {
+  try {
+    return dispatch(count, arguments, world);
+  } catch (const InputError& error) {
+    if (world.is_root()) std::fprintf(stderr, "%s\n", error.what());
+    return kBadInput;
+  } catch (const AgreedError& error) {
+    if (world.is_root()) std::fprintf(stderr, "undula: %s\n", error.what());
+    return kFailed;
+  } catch (const std::bad_alloc&) {
+    fail_alone(world, "out of memory");
+  } catch (const std::exception& error) {
+    fail_alone(world, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace undula
+
+int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): run_and_report catches them
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // a log shows each line as it happens
+  const undula::MpiSession session;
+  const undula::Communicator world = undula::Communicator::world();
+  const int status = undula::run_and_report(count, arguments, world);
+  world.barrier();  // a launcher kills the job as soon as one rank fails, message or no message
+  return status;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "app/commands.hpp"
+#include "solvers/backends/backend.hpp"
+
+namespace undula {
+
+/// What this rank computes on. All ranks have the same kind.
+struct Processor {
+  std::unique_ptr<Backend> backend;
+  Communicator node;     ///< The ranks that share this one's host memory.
+  Communicator sharers;  ///< Those that share its back end's memory.
+  std::string remark;    ///< Why `auto` chose the CPU.
+
+  std::string description() const;
+};
+
+/// Gives each rank a GPU by its rank on the node. Throws InputError for what cannot be had here.
+Processor choose_processor(const ProcessorOptions& options, const Communicator& world);
+
+}  // namespace undula

@@ -1,0 +1,56 @@
+#include "app/progress.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "solvers/core/text.hpp"
+
+namespace undula {
+namespace {
+
+constexpr const char* kWipeLine = "\r\033[K";
+
+int terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+// A launcher gives its ranks a terminal for stdout even when it writes to a log, but not for stderr.
+Progress::Progress(Index steps, Index cells, bool shown)
+    : steps_(steps),
+      cells_(cells),
+      bar_(shown && isatty(STDERR_FILENO) == 1),
+      lines_(shown && !(bar_ && isatty(STDOUT_FILENO) == 1)) {}
+
+Progress::~Progress() {
+  if (bar_) std::fputs(kWipeLine, stderr);
+}
+
+std::string Progress::status(Index step, double seconds) const {
+  const double steps_per_second = static_cast<double>(step) / seconds;
+  return fmt::format("{:3}%  step {}/{}  {}  {} left", 100 * step / steps_, step, steps_,
+                     with_prefix(steps_per_second * static_cast<double>(cells_), "cell/s"),
+                     duration_text(static_cast<double>(steps_ - step) / steps_per_second));
+}
+
+void Progress::update(Index step, double seconds) {
+  if (lines_ && seconds >= next_line_) {
+    constexpr double kLongestSilence = 300;
+    fmt::print("{}\n", status(step, seconds));
+    next_line_ = seconds + std::min(seconds, kLongestSilence);
+  }
+  if (!bar_) return;
+  constexpr int kRoomForStatus = 62;
+  const int columns = terminal_width();
+  const int width = std::clamp(columns - kRoomForStatus, 5, 40);
+  const auto filled = static_cast<int>(width * step / steps_);
+  const std::string line = fmt::format("[{:#<{}}{:.<{}}] {}", "", filled, "", width - filled, status(step, seconds));
+  fmt::print(stderr, "{}{}", kWipeLine, line.substr(0, columns - 1));
+}
+
+}  // namespace undula

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// How a run went; the contents of summary.json.
+struct Summary {
+  std::string status;
+  std::string backend;
+  std::string device;
+  bool in_place = true;
+  int ranks = 1;
+  Index cells = 0;
+  Index steps = 0;  ///< Those that were taken.
+  double time_step = 0;
+  double setup_seconds = 0;
+  double stepping_seconds = 0;
+  double peak_bytes_per_rank = 0;
+  double peak_host_bytes_per_rank = 0;
+  double bytes_moved_per_cell = 0;
+
+  double cells_per_second() const {
+    return stepping_seconds > 0 ? static_cast<double>(cells) * static_cast<double>(steps) / stepping_seconds : 0;
+  }
+};
+
+std::string to_json(const Summary& summary);
+
+/// One line: "finished 500 steps in 1.2 s at ...".
+std::string closing_line(const Summary& summary);
+
+}  // namespace undula

@@ -1,0 +1,27 @@
+set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings")
+find_package(MPI REQUIRED COMPONENTS C)
+target_compile_definitions(undula_options INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Install a parallel one "
+                      "(libhdf5-openmpi-dev on Debian), or point HDF5_ROOT at it, and configure afresh.")
+endif()
+# Only dimension scales come from the high-level library: link them in, and ship one library fewer.
+set(hdf5_library_folders ${HDF5_HL_LIBRARIES})
+list(TRANSFORM hdf5_library_folders REPLACE "/[^/]*$" "")
+find_library(HDF5_HL_ARCHIVE libhdf5_hl.a HINTS ${hdf5_library_folders} NO_DEFAULT_PATH)
+add_library(undula_hdf5_libraries INTERFACE)
+target_include_directories(undula_hdf5_libraries SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(undula_hdf5_libraries INTERFACE
+  "$<IF:$<BOOL:${HDF5_HL_ARCHIVE}>,${HDF5_HL_ARCHIVE},${HDF5_HL_LIBRARIES}>" ${HDF5_C_LIBRARIES})
+
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)

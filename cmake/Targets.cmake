@@ -1,0 +1,25 @@
+# undula_library(NAME SOURCES ... [USES ...]) makes the library of one folder, undula_NAME.
+# USES names what it may depend on; tests/test_layering.py holds the includes to that too.
+function(undula_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+  add_library(undula_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(undula_${name} PUBLIC undula_options ${arg_USES})
+endfunction()
+
+# undula_cpu_kernels(TARGET SOURCES...) builds the sources once for each instruction set.
+function(undula_cpu_kernels target)
+  set(sets portable)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND sets avx2 avx512)
+  endif()
+  set(avx2_options -mavx2 -mfma)
+  set(avx512_options -mavx512f)
+  foreach(set IN LISTS sets)
+    add_library(undula_kernels_${set} OBJECT ${ARGN})
+    target_link_libraries(undula_kernels_${set} PRIVATE undula_options OpenMP::OpenMP_CXX)
+    target_compile_definitions(undula_kernels_${set} PRIVATE UNDULA_INSTRUCTION_SET=${set})
+    # Optimised in every kind of build: a helper left out of line could be shared between the sets.
+    target_compile_options(undula_kernels_${set} PRIVATE -O3 ${${set}_options})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:undula_kernels_${set}>)
+  endforeach()
+endfunction()

@@ -1,0 +1,13 @@
+# 512^3 cells with the absorbing layers: a dipole in a block of lossy soil, probed at every step.
+physics: maxwell
+grid: {min: [0, 0, 0], max: [492 mm, 492 mm, 492 mm], spacing: 1 mm}
+time: {steps: 2000}
+boundaries: {absorbing_cells: 10}
+materials:
+  soil: {permittivity: 4, conductivity: 0.001}
+geometry:
+  - {shape: box, min: [118 mm, 118 mm, 118 mm], max: [374 mm, 374 mm, 374 mm], material: soil}
+sources:
+  - {type: point, position: [246 mm, 246 mm, 246 mm], direction: [0, 0, 1], waveform: {type: sine, frequency: 6 GHz}}
+monitors:
+  rx: {type: probe, fields: [Ez], positions: [[256 mm, 246 mm, 246 mm]]}

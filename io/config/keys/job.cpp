@@ -1,0 +1,89 @@
+#include "io/config/keys/keys.hpp"
+
+namespace undula {
+namespace {
+
+constexpr std::array kPhysicsNames{"maxwell"};
+constexpr std::array kPrecisionNames{"single", "double"};
+
+Type<GridConfig> grid() {
+  return Record<GridConfig>()
+      .required("min", &GridConfig::min, keys::position(), "The lowest corner.")
+      .required("max", &GridConfig::max, keys::position(),
+                "The highest corner. An axis on which it equals `min` is collapsed, for a 2D or 1D run.")
+      .required("spacing", &GridConfig::spacing, per_axis(quantity(kLength, kNotNegative)),
+                "The size of a cell. It shrinks as needed to fit a whole number of cells.")
+      .type();
+}
+
+Type<TimeConfig> time() {
+  return Record<TimeConfig>()
+      .optional("duration", &TimeConfig::duration, quantity(kTime, kPositive),
+                "The time to simulate, rounded up to whole steps. Give this or `steps`.")
+      .optional("steps", &TimeConfig::steps, integer(1), "The number of steps to take.")
+      .optional("step", &TimeConfig::step, quantity(kTime, kPositive),
+                "The time step; by default 0.99 of the stability limit.")
+      .type();
+}
+
+Type<BoundariesConfig> boundaries() {
+  using B = BoundariesConfig;
+  const auto kind = choice_of<Boundary>({"absorbing", "periodic", "pec", "pmc"});
+  return Record<B>()
+      .optional("all", &B::all, kind,
+                "Every face that no other key names. Walls lie exactly on the grid's faces: `pec` is a perfect "
+                "electric conductor, `pmc` a magnetic one.")
+      .optional("x", &B::x, kind, "Both faces across x.")
+      .optional("y", &B::y, kind, "Both faces across y.")
+      .optional("z", &B::z, kind, "Both faces across z.")
+      .optional("x_min", &B::x_min, kind, "One face; it overrides `x`.")
+      .optional("x_max", &B::x_max, kind, "One face; it overrides `x`.")
+      .optional("y_min", &B::y_min, kind, "One face; it overrides `y`.")
+      .optional("y_max", &B::y_max, kind, "One face; it overrides `y`.")
+      .optional("z_min", &B::z_min, kind, "One face; it overrides `z`.")
+      .optional("z_max", &B::z_max, kind, "One face; it overrides `z`.")
+      .optional("absorbing_cells", &B::absorbing_cells, integer(1, 10'000),
+                "The thickness of the absorbing layers, which lie outside the grid.")
+      .type();
+}
+
+}  // namespace
+
+Type<Vec3> keys::position() { return tuple_of<3>(quantity(kLength)); }
+Type<Vec3> keys::corner() { return tuple_of<3>(quantity(kLength, kUnbounded)); }
+
+Type<Vec3> keys::direction() {
+  const auto not_zero = [](const Vec3& vector) {
+    if (vector == Vec3{}) throw QuantityError("it has no length; write one such as [0, 0, 1]");
+    return vector;
+  };
+  return converted<Vec3>(tuple_of<3>(quantity(kPlainNumber)), not_zero, [](const Vec3& vector) { return vector; });
+}
+
+const char* name_of(PhysicsKind physics) { return kPhysicsNames[static_cast<int>(physics)]; }
+const char* name_of(Precision precision) { return kPrecisionNames[static_cast<int>(precision)]; }
+
+const Type<Config>& config_type() {
+  static const Type<Config> type =
+      Record<Config>()
+          .required("physics", &Config::physics, choice_of<PhysicsKind>({kPhysicsNames.begin(), kPhysicsNames.end()}),
+                    "The kind of wave.")
+          .optional("precision", &Config::precision, choice_of<Precision>({kPrecisionNames.begin(), kPrecisionNames.end()}),
+                    "Of the fields and the results. Double takes twice the memory and the time.")
+          .required("grid", &Config::grid, grid(), "The space that is simulated.")
+          .required("time", &Config::time, time(), "How long to run.")
+          .optional("boundaries", &Config::boundaries, boundaries(), "What happens to waves at the grid's faces.")
+          .optional("materials", &Config::materials, by_name(keys::material()),
+                    "Materials by name; `vacuum` and `pec` are built in.")
+          .optional("background", &Config::background, text("a material's name"), "What fills the grid at first.")
+          .optional("geometry", &Config::geometry, list_of(keys::solid()),
+                    "Shapes, painted in order: the later one wins. They are cut off at the grid's faces, and what "
+                    "lies on a face goes on through its absorbing layer.")
+          .optional("sources", &Config::sources, list_of(keys::source()), "What makes the waves.")
+          .optional("monitors", &Config::monitors, by_name(keys::monitor()),
+                    "What to record, by name; the name is the group in results.h5.")
+          .type();
+  return type;
+}
+
+}  // namespace undula

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/config/config.hpp"
+#include "io/config/record.hpp"
+
+namespace undula::keys {
+
+Type<MaterialConfig> material();
+Type<SolidConfig> solid();
+Type<SourceConfig> source();
+Type<MonitorConfig> monitor();
+
+Type<Vec3> position();
+/// A corner of a region, which may lie at infinity.
+Type<Vec3> corner();
+/// Read as any vector but zero, and kept as written, so that the resolved config gives the same bits.
+Type<Vec3> direction();
+
+}  // namespace undula::keys

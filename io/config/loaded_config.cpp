@@ -1,0 +1,40 @@
+#include "io/config/loaded_config.hpp"
+
+#include "io/config/override.hpp"
+#include "io/config/resolve/resolve.hpp"
+#include "io/config/yaml.hpp"
+#include "solvers/core/errors.hpp"
+
+namespace undula {
+
+LoadedConfig::LoadedConfig(const ConfigText& source)
+    : diagnostics_(source.path.string()), root_(parse_yaml(source.text, 0, diagnostics_)) {
+  for (const std::string& assignment : source.overrides) apply_override(root_, assignment, diagnostics_);
+  if (root_.kind != Node::Kind::map) {
+    refuse(root(), "this is not a config; one starts with lines such as 'physics: maxwell' (see the examples)");
+  }
+
+  Config config;
+  config_type().read({root_, "", diagnostics_}, config);
+  // What the other keys mean depends on the physics.
+  if (!root()["physics"].usable()) diagnostics_.throw_errors();
+  scenario_.physics = config.physics;
+  scenario_.precision = config.precision;
+
+  Resolution resolution{config, root(), source.path.parent_path(), scenario_};
+  resolution.resolve_grid();
+  resolution.resolve_medium();
+  resolution.resolve_sources();
+  resolution.resolve_time();
+  resolution.resolve_monitors();
+  diagnostics_.throw_errors();
+  resolution.advise();
+  resolved_ = to_yaml(config_type().write(config));
+}
+
+void LoadedConfig::refuse(const Cursor& at, const std::string& message) {
+  at.error(message);
+  throw InputError(diagnostics_.errors());
+}
+
+}  // namespace undula

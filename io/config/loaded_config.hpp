@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/config/diagnostics.hpp"
+#include "solvers/core/scenario.hpp"
+
+namespace undula {
+
+struct ConfigText {
+  std::filesystem::path path;  ///< For messages, and for the paths in the config.
+  std::string text;
+  std::vector<std::string> overrides;
+};
+
+/// A config that was read without errors. It remembers where everything was written, so that what
+/// is only found out later, such as a lack of memory, can be located too.
+class LoadedConfig {
+ public:
+  /// Throws InputError with all the config's errors.
+  explicit LoadedConfig(const ConfigText& source);
+
+  const Scenario& scenario() const { return scenario_; }
+  /// The config with every default filled in. It runs as it is, and gives the same bits.
+  const std::string& resolved() const { return resolved_; }
+
+  Cursor root() { return {root_, diagnostics_}; }
+  [[noreturn]] void refuse(const Cursor& at, const std::string& message);
+  std::vector<std::string> take_warnings() { return diagnostics_.take_warnings(); }
+
+ private:
+  Diagnostics diagnostics_;
+  Node root_;
+  Scenario scenario_;
+  std::string resolved_;
+};
+
+}  // namespace undula

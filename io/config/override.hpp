@@ -1,0 +1,10 @@
+#pragma once
+
+#include "io/config/diagnostics.hpp"
+
+namespace undula {
+
+/// Applies "a.b=VALUE", where VALUE is YAML, a list's items go by number, and null removes a key.
+void apply_override(Node& root, const std::string& assignment, Diagnostics& diagnostics);
+
+}  // namespace undula

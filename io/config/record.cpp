@@ -1,0 +1,79 @@
+#include "io/config/record.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace undula {
+namespace {
+
+std::vector<std::string> names_of(const Syntax& syntax) {
+  std::vector<std::string> names;
+  names.reserve(syntax.keys.size());
+  for (const Syntax::Key& key : syntax.keys) names.push_back(key.name);
+  return names;
+}
+
+void report_unknown(const Reading& reading, const Node& item, const std::vector<std::string>& names) {
+  // In {a: 0,5} the comma ends the value, and leaves its decimals as a key with none.
+  const bool stray_digits = item.kind == Node::Kind::null && item.key.find_first_of("0123456789") == 0;
+  std::string remedy = suggestion(item.key, names);
+  if (stray_digits) remedy = "if the value before it has a decimal comma, write a point";
+  if (item.key.find(':') != std::string::npos) remedy = "put a space after the colon";
+  reading.diagnostics.error(item.key_location, fmt::format("unknown key '{}'{}{}; {}", item.key,
+                                                           reading.name.empty() ? "" : " in ", reading.name, remedy));
+}
+
+void report_missing(const Reading& reading, const std::string& name, const std::string& what) {
+  const Node& node = reading.node;
+  reading.diagnostics.error(node.key.empty() ? node.location : node.key_location,
+                            fmt::format("'{}' is missing{}{}; add it, as {}", name, reading.name.empty() ? "" : " from ",
+                                        reading.name, what));
+}
+
+}  // namespace
+
+bool read_keys(const Reading& reading, const Syntax& syntax,
+               const std::function<bool(std::size_t, const Reading&)>& read) {
+  const Node& node = reading.node;
+  if (node.kind != Node::Kind::map && node.kind != Node::Kind::null) return reading.refuse_shape(syntax);
+  bool good = true;
+  std::vector<std::string> meant;
+  for (const Node& item : node.items) {
+    const auto key = std::find_if(syntax.keys.begin(), syntax.keys.end(), [&](auto& k) { return k.name == item.key; });
+    if (key != syntax.keys.end()) {
+      good = read(key - syntax.keys.begin(), reading.of(item)) && good;
+    } else if (syntax.tag.empty() || item.key != syntax.tag) {
+      report_unknown(reading, item, names_of(syntax));
+      meant.push_back(nearest_name(item.key, names_of(syntax)));
+      good = false;
+    }
+  }
+  for (const Syntax::Key& key : syntax.keys) {
+    if (!key.required || node.find(key.name) != nullptr) continue;
+    if (std::find(meant.begin(), meant.end(), key.name) == meant.end()) report_missing(reading, key.name, describe(*key.syntax));
+    good = false;
+  }
+  return good;
+}
+
+std::optional<std::size_t> read_tag(const Reading& reading, const Syntax& syntax) {
+  const Node& node = reading.node;
+  if (node.kind != Node::Kind::map) {
+    reading.refuse_shape(syntax);
+    return std::nullopt;
+  }
+  const Node* tag = node.find(syntax.tag);
+  if (tag == nullptr) {
+    report_missing(reading, syntax.tag, fmt::format("{}", fmt::join(names_of(syntax), " or ")));
+    return std::nullopt;
+  }
+  for (std::size_t n = 0; n < syntax.keys.size(); ++n) {
+    if (syntax.keys[n].name == tag->text) return n;
+  }
+  int unused = 0;
+  choice(names_of(syntax)).read(reading.of(*tag), unused);
+  return std::nullopt;
+}
+
+}  // namespace undula

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include "io/config/resolve/resolve.hpp"
+#include "solvers/core/text.hpp"
+
+namespace undula {
+namespace {
+
+/// Indices along an axis are 32-bit in kernels, and offsets in bytes must fit 64 bits.
+constexpr double kMostCellsOnAnAxis = 1e9;
+constexpr double kMostCells = 1e16;
+
+void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, Axis& axis) {
+  const std::array both{given.x, given.y, given.z};
+  const std::array<std::array<std::optional<Boundary>, 2>, 3> faces{
+      {{given.x_min, given.x_max}, {given.y_min, given.y_max}, {given.z_min, given.z_max}}};
+  const std::string name = kAxisNames[a];
+  const std::array face_names{name + "_min", name + "_max"};
+  for (const Side side : {kLow, kHigh}) {
+    const std::optional<Boundary> named = faces[a][side] ? faces[a][side] : both[a];
+    const Cursor key = at[faces[a][side] ? face_names[side] : name];
+    if (axis.collapsed()) {
+      if (named && named != Boundary::periodic && key.given()) {
+        key.error(fmt::format("{0} is collapsed, so the fields do not vary along it and it has no faces; remove this key, "
+                              "or give the grid an extent in {0}", name));
+      }
+      continue;
+    }
+    axis.boundary[side] = named.value_or(given.all);
+    axis.layer_cells[side] = axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells : 0;
+  }
+  if (at.usable() && (axis.boundary[kLow] == Boundary::periodic) != (axis.boundary[kHigh] == Boundary::periodic)) {
+    at[face_names[faces[a][kHigh] ? kHigh : kLow]].error(
+        fmt::format("only one face across {0} is periodic; write '{0}: periodic' for both, or change the other", name));
+  }
+}
+
+std::string extent_text(const Axis& axis, int a) {
+  if (axis.collapsed()) return fmt::format("lies in the plane {} = {}", kAxisNames[a], with_prefix(axis.min, "m"));
+  return fmt::format("spans {} to {} in {}", with_prefix(axis.min, "m"), with_prefix(axis.max, "m"), kAxisNames[a]);
+}
+
+}  // namespace
+
+bool is_ordered(const Cursor& at, const Region& region) {
+  if (!at["min"].usable() || !at["max"].usable()) return false;
+  for (int a = 0; a < 3; ++a) {
+    if (region.min[a] <= region.max[a]) continue;
+    at["max"].error(fmt::format("max is below min in {} ({} < {}); swap them", kAxisNames[a], with_prefix(region.max[a], "m"),
+                                with_prefix(region.min[a], "m")));
+    return false;
+  }
+  return true;
+}
+
+void Resolution::resolve_grid() {
+  const Cursor at = root["grid"];
+  const GridConfig& given = config.grid;
+  if (!at["min"].given() || !at["max"].given() || !is_ordered(at, given)) return;
+  if (given.min == given.max) return at["max"].error("max equals min on every axis; give the grid an extent on at least one");
+
+  Vec3 cells{};
+  double total = 1;
+  bool countable = at["spacing"].given();
+  for (int a = 0; a < 3 && countable; ++a) {
+    if (given.min[a] == given.max[a]) continue;
+    if (given.spacing[a] == 0) {
+      at["spacing"].error("spacing: it must be above 0 on every axis that has an extent");
+      countable = false;
+    }
+    cells[a] = std::max(cells_to_cover(given.max[a] - given.min[a], given.spacing[a]), 1.0);
+    total *= cells[a];
+  }
+  if (countable && !(total <= kMostCells && *std::max_element(cells.begin(), cells.end()) <= kMostCellsOnAnAxis)) {
+    at["spacing"].error(fmt::format("spacing: it makes {:.3g} cells, too many for any machine's memory; check the units, or "
+                                    "use a coarser spacing", total));
+    countable = false;
+  }
+  for (int a = 0; a < 3; ++a) {
+    Axis& axis = scenario.grid.axes[a];
+    axis.min = given.min[a];
+    axis.max = given.max[a];
+    // Without a spacing, one cell still lets positions be checked against the extents.
+    axis.cells = countable ? static_cast<Index>(cells[a]) : static_cast<Index>(axis.max > axis.min);
+    resolve_boundaries(config.boundaries, root["boundaries"], a, axis);
+  }
+  extent_known = true;
+  grid_known = countable;
+}
+
+Vec3 Resolution::position_in_grid(const Cursor& at, const Vec3& position, const std::string& what) const {
+  if (!extent_known || !at.given()) return position;
+  const Region allowed = scenario.grid.tolerant_region();
+  for (int a = 0; a < 3; ++a) {
+    if (position[a] >= allowed.min[a] && position[a] <= allowed.max[a]) continue;
+    at.error(fmt::format("{} {} is outside the grid, which {}; move it inside (a bare number is in metres)", what,
+                         position_text(position), extent_text(scenario.grid[a], a)));
+    break;
+  }
+  return scenario.grid.region().clamp(position);
+}
+
+Region Resolution::region_in_grid(const Cursor& at, const Region& region) const {
+  if (!is_ordered(at, region) || !extent_known) return {};
+  const Region allowed = scenario.grid.tolerant_region();
+  for (int a = 0; a < 3; ++a) {
+    if (region.max[a] >= allowed.min[a] && region.min[a] <= allowed.max[a]) continue;
+    at[region.max[a] < allowed.min[a] ? "max" : "min"].error(fmt::format(
+        "the region is outside the grid, which {}; move it inside (a bare number is in metres)", extent_text(scenario.grid[a], a)));
+    break;
+  }
+  return scenario.grid.region().clip(region);
+}
+
+}  // namespace undula

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/config/config.hpp"
+
+namespace undula {
+
+/// Turns a config into a scenario, section by section. A check whose inputs have mistakes of their
+/// own is passed over, and every other one is made, so one run reports all that can be known.
+struct Resolution {
+  Config& config;  ///< Defaults that depend on other keys are written back.
+  Cursor root;
+  std::filesystem::path folder;  ///< What paths are relative to.
+  Scenario& scenario;
+
+  bool extent_known = false;
+  bool grid_known = false;
+  bool materials_known = false;
+  bool time_known = false;
+
+  void resolve_grid();
+  void resolve_medium();
+  void resolve_sources();
+  void resolve_time();
+  void resolve_monitors();
+  /// Warnings about a job that has no errors.
+  void advise() const;
+
+  /// Each reports what does not lie in the grid, and returns the nearest thing that does.
+  Vec3 position_in_grid(const Cursor& at, const Vec3& position, const std::string& what) const;
+  Region region_in_grid(const Cursor& at, const Region& region) const;
+};
+
+/// Reports a region whose min lies above its max.
+bool is_ordered(const Cursor& at, const Region& region);
+
+}  // namespace undula

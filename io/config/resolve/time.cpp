@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "io/config/resolve/resolve.hpp"
+#include "solvers/core/text.hpp"
+#include "solvers/engine/catalogue.hpp"
+
+namespace undula {
+
+void Resolution::resolve_time() {
+  constexpr double kShareOfLimit = 0.99;
+  constexpr double kRounding = 1e-9;
+  constexpr double kMostSteps = 1e15;
+  const Cursor at = root["time"];
+  TimeConfig& given = config.time;
+  if (given.duration && given.steps) {
+    at["steps"].error("give 'duration' or 'steps', not both; --set time.duration=null removes one");
+  } else if (at.given() && !given.duration && !given.steps) {
+    at.error("time: say how long to run, with 'duration' or 'steps'");
+  }
+  if (!grid_known || !materials_known || !at["step"].usable()) return;
+
+  const double limit = make_physics(scenario)->stability_limit();
+  if (!std::isnormal(limit)) return root["grid"]["spacing"].error("this spacing and these materials give no usable time step; check their units");
+  if (given.step && *given.step > limit * (1 + kRounding)) {
+    return at["step"].error(fmt::format("step: {} is unstable on this grid; use {} or less, or leave it out",
+                                        with_prefix(*given.step, "s"), with_prefix(0.9995 * limit, "s")));
+  }
+  scenario.time_step = given.step.value_or(kShareOfLimit * limit);
+  given.step = scenario.time_step;
+
+  if (at["steps"].given()) scenario.steps = given.steps.value_or(0);
+  if (at["duration"].given()) {
+    const double steps = std::ceil(given.duration.value_or(0) / scenario.time_step * (1 - kRounding));
+    if (steps > kMostSteps) {
+      return at["duration"].error(fmt::format("duration: it needs {:.3g} steps of {}, too many to take; check its unit", steps,
+                                              with_prefix(scenario.time_step, "s")));
+    }
+    scenario.steps = std::max<Index>(static_cast<Index>(steps), 1);
+  }
+  time_known = scenario.steps > 0;
+}
+
+}  // namespace undula

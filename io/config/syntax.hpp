@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/config/node.hpp"
+#include "io/formats/units.hpp"
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// The values that a number may take, in SI units.
+struct Range {
+  double low = -kInfinity;
+  double high = kInfinity;
+  bool excludes_low = false;
+  bool allows_infinity = false;
+};
+
+inline constexpr Range kFinite{};
+inline constexpr Range kPositive{0, kInfinity, true};
+inline constexpr Range kNotNegative{0};
+inline constexpr Range kUnbounded{-kInfinity, kInfinity, false, true};
+
+/// "above 0", "from 1 to 8", or nothing.
+std::string describe(const Range& range);
+
+/// What may be written at some place in a config. The JSON Schema and the reference are made of it.
+struct Syntax {
+  enum class Kind { quantity, integer, choice, text, list, dictionary, record, tagged, either };
+
+  struct Key {
+    std::string name;
+    std::string help;
+    std::shared_ptr<const Syntax> syntax;
+    bool required = false;
+    std::optional<Node> fallback;
+  };
+
+  Kind kind = Kind::text;
+  std::string noun;  ///< Of a quantity or a text: "a length".
+  std::string unit;
+  Range range;
+  std::vector<std::string> choices;
+
+  std::size_t fewest = 0;  ///< Items of a list; with `fixed`, also the most.
+  bool fixed = false;
+  /// The items of a list or a dictionary, or the alternatives of `either`.
+  std::vector<Syntax> parts;
+
+  std::string tag;        ///< The key whose value picks one of `keys`, each a record.
+  std::vector<Key> keys;  ///< Of a record, or the cases of a tagged value.
+};
+
+}  // namespace undula

@@ -1,0 +1,141 @@
+#include "io/config/types.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace undula {
+namespace {
+
+std::string describe(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::null: return "nothing";
+    case Node::Kind::scalar: return fmt::format("'{}'", node.text);
+    case Node::Kind::list: return fmt::format("a list of {}", node.items.size());
+    default: return "a mapping";
+  }
+}
+
+void require_within(const Range& range, double value, const std::string& text) {
+  if (std::isinf(value) && !range.allows_infinity) throw QuantityError("it must be finite");
+  if (value < range.low || value > range.high || (range.excludes_low && value == range.low)) {
+    throw QuantityError(fmt::format("{} is out of range; it must be {}", text, describe(range)));
+  }
+}
+
+/// A type that is written as one piece of text. `parse` may throw QuantityError.
+template <class T, class Parse, class Print>
+Type<T> scalar(const Syntax& syntax, Parse parse, Print print) {
+  Type<T> type = converted<T>(text(describe(syntax)), parse, print);
+  type.syntax = syntax;
+  return type;
+}
+
+Syntax syntax_of(Syntax::Kind kind, std::string noun, const Range& range = {}) {
+  Syntax syntax;
+  syntax.kind = kind;
+  syntax.noun = std::move(noun);
+  syntax.range = range;
+  return syntax;
+}
+
+}  // namespace
+
+bool Reading::refuse(const std::string& why) const {
+  diagnostics.error(node.location, name.empty() ? why : fmt::format("{}: {}", name, why));
+  return false;
+}
+
+bool Reading::refuse_shape(const Syntax& wanted) const {
+  return refuse(fmt::format("found {}; write {}", describe(node), describe(wanted)));
+}
+
+std::string describe(const Range& range) {
+  constexpr double kAsGoodAsEndless = 1e15;
+  if (std::isinf(range.low)) return "";
+  if (range.high < kAsGoodAsEndless) return fmt::format("from {} to {}", range.low, range.high);
+  return fmt::format("{} {}", range.excludes_low ? "above" : "at least", range.low);
+}
+
+std::string describe(const Syntax& syntax) {
+  switch (syntax.kind) {
+    case Syntax::Kind::choice: return fmt::format("{}", fmt::join(syntax.choices, " or "));
+    case Syntax::Kind::list: {
+      const std::string count = syntax.fewest == 0 ? "" : fmt::format(" of {}{}", syntax.fewest, syntax.fixed ? "" : " or more");
+      return fmt::format("a list{}, each {}", count, describe(syntax.parts[0]));
+    }
+    case Syntax::Kind::dictionary: return fmt::format("names, each with {}", describe(syntax.parts[0]));
+    case Syntax::Kind::either: return fmt::format("{}, or {}", describe(syntax.parts[0]), describe(syntax.parts[1]));
+    case Syntax::Kind::record: return "a mapping of keys to values";
+    case Syntax::Kind::tagged: return fmt::format("a mapping with a '{}'", syntax.tag);
+    default: return syntax.noun;
+  }
+}
+
+bool has_list_shape(const Reading& reading, const Syntax& syntax) {
+  const Node& node = reading.node;
+  if (node.kind == Node::Kind::null && syntax.fewest == 0) return true;
+  if (node.kind != Node::Kind::list || node.items.size() < syntax.fewest) return reading.refuse_shape(syntax);
+  if (!syntax.fixed || node.items.size() == syntax.fewest) return true;
+  return reading.refuse(fmt::format("found {} values, but {} are needed; if one has a decimal comma, write a point",
+                                    node.items.size(), syntax.fewest));
+}
+
+Type<std::string> text(std::string noun) {
+  const Syntax syntax = syntax_of(Syntax::Kind::text, std::move(noun));
+  return {syntax,
+          [syntax](const Reading& reading, std::string& value) {
+            value = reading.node.text;
+            return reading.node.kind == Node::Kind::scalar || reading.refuse_shape(syntax);
+          },
+          Node::scalar};
+}
+
+Type<double> quantity(const QuantityKind& kind, const Range& range) {
+  Syntax syntax = syntax_of(Syntax::Kind::quantity, kind.noun, range);
+  syntax.unit = kind.unit;
+  const auto parse = [kind, range](const std::string& written) {
+    const double value = parse_quantity(written, kind);
+    require_within(range, value, written);
+    return value;
+  };
+  return scalar<double>(syntax, parse, exact_text);
+}
+
+Type<Quantity> any_quantity() {
+  const auto parse = [](const std::string& written) {
+    const Quantity read = parse_quantity(written);
+    require_within(kFinite, read.value, written);
+    return read;
+  };
+  return scalar<Quantity>(syntax_of(Syntax::Kind::quantity, "a quantity"), parse,
+                          [](const Quantity& read) { return exact_text(read.value); });
+}
+
+Type<Index> integer(Index low, Index high) {
+  const Range range{static_cast<double>(low), static_cast<double>(high)};
+  const auto parse = [range](const std::string& written) {
+    const Quantity read = parse_quantity(written);
+    if (read.dimension || read.value != std::floor(read.value)) {
+      throw QuantityError(fmt::format("found '{}'; write a bare whole number", written));
+    }
+    if (read.value > range.high) throw QuantityError(fmt::format("{} is too large; the most is {}", written, range.high));
+    require_within(range, read.value, written);
+    return static_cast<Index>(read.value);
+  };
+  return scalar<Index>(syntax_of(Syntax::Kind::integer, "a whole number", range), parse,
+                       [](Index value) { return std::to_string(value); });
+}
+
+Type<int> choice(std::vector<std::string> names) {
+  Syntax syntax = syntax_of(Syntax::Kind::choice, "");
+  syntax.choices = std::move(names);
+  const auto parse = [known = syntax.choices](const std::string& word) {
+    const auto found = std::find(known.begin(), known.end(), word);
+    if (found == known.end()) throw QuantityError(fmt::format("'{}' is not known; {}", word, suggestion(word, known)));
+    return static_cast<int>(found - known.begin());
+  };
+  return scalar<int>(syntax, parse, [known = syntax.choices](int n) { return known[n]; });
+}
+
+}  // namespace undula

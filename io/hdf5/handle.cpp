@@ -1,0 +1,121 @@
+#include "io/hdf5/handle.hpp"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+namespace undula::h5 {
+namespace {
+
+/// The innermost cause of the latest failure; for a system call, just the system's own words.
+std::string latest_error() {
+  std::string cause = "HDF5 gave no reason";
+  const auto innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, innermost, &cause);
+  constexpr std::string_view kSystemWords = "error message = '";
+  const std::size_t at = cause.find(kSystemWords);
+  if (at == std::string::npos) return cause;
+  const std::size_t first = at + kSystemWords.size();
+  return cause.substr(first, cause.find('\'', first) - first);
+}
+
+Handle utf8_string_type() {
+  Handle type(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type, H5T_VARIABLE));
+  check(H5Tset_cset(type, H5T_CSET_UTF8));
+  return type;
+}
+
+void write_attribute(hid_t object, const char* name, hid_t type, hid_t space, const void* values) {
+  const Handle attribute(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute, type, values));
+}
+
+}  // namespace
+
+void check(herr_t status) {
+  if (status < 0) throw std::runtime_error(latest_error());
+}
+
+Handle::Handle(hid_t id) : id_(id) {
+  if (id < 0) throw std::runtime_error(latest_error());
+}
+
+Handle::~Handle() {
+  if (is_open()) H5Idec_ref(id_);
+}
+
+void Handle::close() {
+  if (is_open()) check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)));
+}
+
+hid_t type_of(Precision precision) { return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE; }
+
+Handle create_file(const std::filesystem::path& path, const Communicator& communicator) {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
+  // No one reads a file before it is closed, and some cluster file systems have no locks.
+  check(H5Pset_file_locking(access, false, true));
+#endif
+  if (communicator.size() > 1) {
+    check(H5Pset_fapl_mpio(access, communicator.handle(), MPI_INFO_NULL));
+    check(H5Pset_coll_metadata_write(access, true));
+  }
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
+  return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
+}
+
+Handle create_group(hid_t parent, const std::string& name) {
+  const Handle link(H5Pcreate(H5P_LINK_CREATE));
+  check(H5Pset_char_encoding(link, H5T_CSET_UTF8));
+  return Handle(H5Gcreate2(parent, name.c_str(), link, H5P_DEFAULT, H5P_DEFAULT));
+}
+
+Handle create_space(const Extents& extents) {
+  return Handle(H5Screate_simple(static_cast<int>(extents.size()), extents.data(), nullptr));
+}
+
+void select(hid_t space, const Extents& start, const Extents& count) {
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+}
+
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, hid_t properties) {
+  return Handle(H5Dcreate2(parent, name.c_str(), type, create_space(extents), H5P_DEFAULT, properties, H5P_DEFAULT));
+}
+
+Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, const void* values) {
+  Handle dataset = create_dataset(parent, name, type, extents);
+  if (extents.front() > 0) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  return dataset;
+}
+
+void write_attribute(hid_t object, const char* name, const std::string& text) {
+  const char* characters = text.c_str();
+  write_attribute(object, name, utf8_string_type(), Handle(H5Screate(H5S_SCALAR)), static_cast<const void*>(&characters));
+}
+
+void write_attribute(hid_t object, const char* name, int number) {
+  write_attribute(object, name, H5T_NATIVE_INT, Handle(H5Screate(H5S_SCALAR)), &number);
+}
+
+void write_attribute(hid_t object, const char* name, const std::vector<std::string>& texts) {
+  std::vector<const char*> characters;
+  characters.reserve(texts.size());
+  for (const std::string& text : texts) characters.push_back(text.c_str());
+  write_attribute(object, name, utf8_string_type(), create_space({texts.size()}), static_cast<const void*>(characters.data()));
+}
+
+std::string library_version() {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned release = 0;
+  H5get_libversion(&major, &minor, &release);
+  return fmt::format("{}.{}.{}", major, minor, release);
+}
+
+}  // namespace undula::h5

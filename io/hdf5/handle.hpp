@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <hdf5.h>
+
+#include "solvers/core/scenario.hpp"
+#include "solvers/parallel/communicator.hpp"
+
+/// A thin layer over HDF5's C API. Every failure is thrown as std::runtime_error.
+namespace undula::h5 {
+
+using Extents = std::vector<hsize_t>;
+
+void check(herr_t status);
+
+/// Owns an identifier of any kind.
+class Handle {
+ public:
+  Handle() = default;
+  explicit Handle(hid_t id);
+  ~Handle();
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Handle& operator=(Handle&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+
+  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor): it is passed to the C API
+  bool is_open() const { return id_ >= 0; }
+
+  /// Closing a file writes to it, so unlike the destructor this reports a failure.
+  void close();
+
+ private:
+  hid_t id_ = H5I_INVALID_HID;
+};
+
+hid_t type_of(Precision precision);
+
+/// Collective, through MPI-IO, unless the communicator has one rank.
+Handle create_file(const std::filesystem::path& path, const Communicator& communicator);
+/// The name is UTF-8.
+Handle create_group(hid_t parent, const std::string& name);
+Handle create_space(const Extents& extents);
+void select(hid_t space, const Extents& start, const Extents& count);
+
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents,
+                      hid_t properties = H5P_DEFAULT);
+/// Creates a dataset and writes all of it.
+Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, const void* values);
+
+void write_attribute(hid_t object, const char* name, const std::string& text);
+void write_attribute(hid_t object, const char* name, int number);
+void write_attribute(hid_t object, const char* name, const std::vector<std::string>& texts);
+
+std::string library_version();
+
+}  // namespace undula::h5

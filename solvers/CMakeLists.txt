@@ -1,0 +1,48 @@
+configure_file(core/version.hpp.in core/version.hpp @ONLY)
+
+undula_library(core
+  SOURCES core/grid.cpp core/layout.cpp core/text.cpp
+  USES fmt::fmt)
+
+undula_library(numerics
+  SOURCES numerics/absorbing_layer.cpp numerics/interpolation.cpp numerics/signal.cpp
+  USES undula_core)
+
+undula_library(geometry
+  SOURCES geometry/cell_span.cpp geometry/footprint.cpp geometry/mixture.cpp geometry/painter.cpp
+          geometry/prism.cpp geometry/scene.cpp geometry/shape_queries.cpp
+  USES undula_core OpenMP::OpenMP_CXX)
+
+undula_library(physics
+  SOURCES physics/maxwell/effective_medium.cpp physics/maxwell/maxwell.cpp
+  USES undula_geometry undula_numerics)
+
+undula_library(backends
+  SOURCES backends/cpu/cpu_backend.cpp backends/cpu/host_memory.cpp backends/cpu/instruction_set.cpp
+          backends/cpu/row_partition.cpp
+  USES undula_core OpenMP::OpenMP_CXX)
+
+undula_library(parallel
+  SOURCES parallel/communicator.cpp parallel/decomposition.cpp parallel/halo_exchange.cpp
+  USES undula_backends MPI::MPI_C ${CMAKE_DL_LIBS})
+
+undula_library(monitors
+  SOURCES monitors/field_monitor.cpp monitors/field_sampler.cpp monitors/point_routing.cpp
+          monitors/series.cpp
+  USES undula_parallel undula_physics)
+
+undula_library(engine
+  SOURCES engine/catalogue.cpp engine/plan.cpp engine/simulation.cpp engine/source_set.cpp
+          engine/state_layout.cpp engine/subdomain.cpp engine/watchdog.cpp
+  USES undula_monitors)
+undula_cpu_kernels(undula_engine engine/kernels/maxwell_cpu.cpp)
+
+if(UNDULA_WITH_GPU)
+  target_sources(undula_backends PRIVATE
+    backends/gpu/devices.cpp backends/gpu/gpu_backend.cpp backends/gpu/launch_tasks.cu)
+  target_link_libraries(undula_backends PRIVATE undula_gpu_runtime)
+  target_sources(undula_engine PRIVATE engine/kernels/maxwell_gpu.cu)
+  target_compile_definitions(undula_engine PRIVATE UNDULA_WITH_GPU)
+else()
+  target_sources(undula_backends PRIVATE backends/gpu/no_devices.cpp)
+endif()

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "solvers/backends/reductions.hpp"
+#include "solvers/backends/tasks.hpp"
+
+namespace undula {
+
+enum class BackendKind { cpu, cuda, hip };
+
+/// `staging` is host memory that the device can copy to and from at full speed.
+enum class Memory { device, staging };
+
+/// Memory and a queue of work on one processor. Work runs in the order it was given, and possibly
+/// after the call has returned; download() and synchronize() wait for it.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual BackendKind kind() const = 0;
+  /// "NVIDIA H100", or "avx2, 16 threads".
+  virtual std::string description() const = 0;
+  /// Whether the host, and so MPI and HDF5, can read device memory as it is.
+  bool on_host() const { return kind() == BackendKind::cpu; }
+  /// The most points along a row that a kernel treats as one.
+  virtual int granule() const = 0;
+
+  /// Throws std::bad_alloc.
+  virtual void* allocate(std::size_t bytes, Memory memory) = 0;
+  virtual void release(void* data, std::size_t bytes, Memory memory) noexcept = 0;
+  /// Device memory that is free now, in bytes.
+  virtual double free_bytes() const = 0;
+  /// The most device memory that this process has held.
+  virtual double peak_bytes() const = 0;
+
+  virtual void zero(void* data, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+
+  virtual void run(const Task& task) = 0;
+  /// Leaves the result in device memory.
+  virtual void reduce(const Reduction& reduction, double* result) = 0;
+  virtual void synchronize() = 0;
+};
+
+/// One physics on one back end.
+template <class Real>
+class Kernels {
+ public:
+  virtual ~Kernels() = default;
+
+  /// Takes one step from `sweep.state` to `sweep.next`.
+  virtual void advance(const Sweep<Real>& sweep) = 0;
+  virtual void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) = 0;
+};
+
+inline const char* name_of(BackendKind kind) {
+  return std::array{"cpu", "cuda", "hip"}[static_cast<int>(kind)];
+}
+
+}  // namespace undula

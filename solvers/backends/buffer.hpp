@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "solvers/backends/backend.hpp"
+
+namespace undula {
+
+/// An array in a back end's memory. Its values are undefined until they are written.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+
+  Buffer(Backend& backend, Index size, Memory memory = Memory::device) : size_(size) {
+    if (size == 0) return;
+    data_ = {static_cast<T*>(backend.allocate(bytes(), memory)), Release{&backend, bytes(), memory}};
+  }
+
+  Buffer(Backend& backend, const std::vector<T>& values) : Buffer(backend, std::ssize(values)) {
+    if (size_ > 0) backend.upload(data(), values.data(), bytes());
+  }
+
+  T* data() const { return data_.get(); }
+  Index size() const { return size_; }
+  std::size_t bytes() const { return static_cast<std::size_t>(size_) * sizeof(T); }
+
+  std::vector<T> download(Index first, Index count) const {
+    std::vector<T> values(count);
+    if (count > 0) data_.get_deleter().backend->download(values.data(), data() + first, count * sizeof(T));
+    return values;
+  }
+
+ private:
+  struct Release {
+    Backend* backend;
+    std::size_t bytes;
+    Memory memory;
+    void operator()(T* data) const { backend->release(data, bytes, memory); }
+  };
+
+  Index size_ = 0;
+  std::unique_ptr<T, Release> data_{nullptr, Release{}};
+};
+
+}  // namespace undula

@@ -1,0 +1,96 @@
+#include "solvers/backends/cpu/cpu_backend.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include <omp.h>
+#include <sys/mman.h>
+
+#include "solvers/backends/cpu/host_memory.hpp"
+#include "solvers/backends/cpu/reduce.hpp"
+#include "solvers/core/text.hpp"
+
+namespace undula {
+namespace {
+
+/// Gives each thread one stretch of the bytes, as a sweep does, so that pages land near their user.
+template <class Work>
+void share_bytes(std::size_t bytes, Work&& work) {
+#pragma omp parallel num_threads(threads_for(static_cast<Index>(bytes / 64)))
+  {
+    const std::size_t each = divide_up(static_cast<Index>(bytes), omp_get_num_threads());
+    const std::size_t first = std::min(bytes, each * omp_get_thread_num());
+    work(first, std::min(each, bytes - first));
+  }
+}
+
+template <class EachItem>
+void execute(const EachItem& task) {
+  // An item costs about as much as stepping this many points.
+  constexpr Index kCost = 8;
+#pragma omp parallel num_threads(threads_for(kCost * task.count))
+  {
+    const FlushSubnormals flush;
+#pragma omp for schedule(static) nowait
+    for (Index n = 0; n < task.count; ++n) task(n);
+  }
+}
+
+template <class Real>
+void execute(const CopyBoxes<Real>& task) {
+#pragma omp parallel for schedule(dynamic) num_threads(threads_for(4 * task.largest))
+  for (Index n = 0; n < task.count; ++n) {
+    const BoxCopy& box = task.boxes[n];
+    for (Index k = 0; k < box.extents[2]; ++k) {
+      for (Index j = 0; j < box.extents[1]; ++j) {
+        const Real* from = task.source + box.from + j * box.from_stride[1] + k * box.from_stride[2];
+        Real* to = task.target + box.to + j * box.to_stride[1] + k * box.to_stride[2];
+        for (Index i = 0; i < box.extents[0]; ++i) to[i * box.to_stride[0]] = from[i * box.from_stride[0]];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::string CpuBackend::description() const {
+  return std::string(name_of(set_)) + ", " + counted(omp_get_max_threads(), "thread");
+}
+
+void* CpuBackend::allocate(std::size_t bytes, Memory /*memory*/) {
+  constexpr std::size_t kHugePage = 2U << 20U;
+  const bool large = bytes >= 4 * kHugePage;
+  void* data = nullptr;
+  if (posix_memalign(&data, large ? kHugePage : kPackWidth * sizeof(double), bytes) != 0) throw std::bad_alloc();
+  // A sweep streams through dozens of arrays at once, which small pages would make slow.
+  if (large) madvise(data, bytes, MADV_HUGEPAGE);
+  return data;
+}
+
+void CpuBackend::release(void* data, std::size_t /*bytes*/, Memory /*memory*/) noexcept { std::free(data); }
+
+double CpuBackend::free_bytes() const { return free_host_bytes(); }
+double CpuBackend::peak_bytes() const { return peak_host_bytes(); }
+
+void CpuBackend::zero(void* data, std::size_t bytes) {
+  share_bytes(bytes, [&](std::size_t first, std::size_t count) {
+    std::memset(static_cast<char*>(data) + first, 0, count);
+  });
+}
+
+void CpuBackend::copy(void* to, const void* from, std::size_t bytes) {
+  share_bytes(bytes, [&](std::size_t first, std::size_t count) {
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, count);
+  });
+}
+
+void CpuBackend::run(const Task& task) {
+  std::visit([](const auto& kind) { if (kind.count > 0) execute(kind); }, task);
+}
+
+void CpuBackend::reduce(const Reduction& reduction, double* result) {
+  *result = std::visit([](const auto& kind) { return cpu::reduce(kind); }, reduction);
+}
+
+}  // namespace undula

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "solvers/backends/backend.hpp"
+#include "solvers/backends/cpu/instruction_set.hpp"
+
+namespace undula {
+
+/// Runs everything at once, on OpenMP's threads.
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(InstructionSet set) : set_(set) {}
+
+  InstructionSet instruction_set() const { return set_; }
+
+  BackendKind kind() const override { return BackendKind::cpu; }
+  std::string description() const override;
+  int granule() const override { return kPackWidth; }
+
+  void* allocate(std::size_t bytes, Memory memory) override;
+  void release(void* data, std::size_t bytes, Memory memory) noexcept override;
+  double free_bytes() const override;
+  double peak_bytes() const override;
+
+  void zero(void* data, std::size_t bytes) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
+  void upload(void* device, const void* host, std::size_t bytes) override { copy(device, host, bytes); }
+  void download(void* host, const void* device, std::size_t bytes) override { copy(host, device, bytes); }
+
+  void run(const Task& task) override;
+  void reduce(const Reduction& reduction, double* result) override;
+  void synchronize() override {}
+
+ private:
+  InstructionSet set_;
+};
+
+}  // namespace undula

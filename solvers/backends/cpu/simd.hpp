@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cmath>
+
+#include "solvers/core/portable.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+// The build compiles whatever includes this header once per instruction set, and names that set
+// in UNDULA_INSTRUCTION_SET. Each build has its own namespace, so the linker cannot mix them.
+namespace undula::UNDULA_INSTRUCTION_SET {
+
+#if defined(__AVX512F__)
+inline constexpr int kRegisterBytes = 64;
+#elif defined(__AVX2__)
+inline constexpr int kRegisterBytes = 32;
+#else
+inline constexpr int kRegisterBytes = 16;
+#endif
+
+/// One SIMD register of neighbours along a row; see Lanes for the interface.
+template <class Value>
+struct Simd {
+  using Real = Value;
+  static constexpr int kWidth = kRegisterBytes / sizeof(Real);
+
+  // Attributes are dropped from an alias of a dependent type, but not from a typedef.
+  // NOLINTBEGIN(modernize-use-using)
+  typedef Real Register __attribute__((vector_size(kRegisterBytes)));
+  typedef Real Unaligned __attribute__((vector_size(kRegisterBytes), aligned(sizeof(Real))));
+  // NOLINTEND(modernize-use-using)
+
+  Register lanes;
+
+  static UNDULA_INLINE Simd all(Real value) { return {value - Register{}}; }
+  static UNDULA_INLINE Simd load(const Real* from) { return {*reinterpret_cast<const Unaligned*>(from)}; }
+  static UNDULA_INLINE Simd load_shifted(const Real* from, int shift) { return load(from + shift); }
+  UNDULA_INLINE void store(Real* to) const { *reinterpret_cast<Unaligned*>(to) = lanes; }
+
+  friend UNDULA_INLINE Simd operator+(const Simd& a, const Simd& b) { return {a.lanes + b.lanes}; }
+  friend UNDULA_INLINE Simd operator-(const Simd& a, const Simd& b) { return {a.lanes - b.lanes}; }
+  friend UNDULA_INLINE Simd operator*(const Simd& a, const Simd& b) { return {a.lanes * b.lanes}; }
+
+  friend UNDULA_INLINE Simd fma(const Simd& a, const Simd& b, const Simd& c) {
+#if defined(__AVX512F__)
+    if constexpr (sizeof(Real) == 4) {
+      return {_mm512_fmadd_ps(a.lanes, b.lanes, c.lanes)};
+    } else {
+      return {_mm512_fmadd_pd(a.lanes, b.lanes, c.lanes)};
+    }
+#elif defined(__AVX2__)
+    if constexpr (sizeof(Real) == 4) {
+      return {_mm256_fmadd_ps(a.lanes, b.lanes, c.lanes)};
+    } else {
+      return {_mm256_fmadd_pd(a.lanes, b.lanes, c.lanes)};
+    }
+#else
+    Simd result{};
+    for (int n = 0; n < kWidth; ++n) result.lanes[n] = std::fma(a.lanes[n], b.lanes[n], c.lanes[n]);
+    return result;
+#endif
+  }
+};
+
+}  // namespace undula::UNDULA_INSTRUCTION_SET

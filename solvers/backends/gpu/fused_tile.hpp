@@ -1,0 +1,161 @@
+#pragma once
+
+#include "solvers/backends/gpu/tiling.hpp"
+#include "solvers/backends/site.hpp"
+
+// One step in one pass, from one copy of the fields to another. It suits a scheme of two vectors,
+// fields 0 to 2 and 3 to 5, in which the first half-step advances the second by the forward curl of
+// the first, and the second half-step the first by the backward curl of the second.
+//
+// A block marches through the planes of its tile. Each thread carries its pack from plane to plane
+// in registers, and passes the first half-step's result to its neighbours through shared memory.
+// The threads below and to the left of the tile redo that half-step for their neighbours' sake.
+//
+// This file is plain C++, so that tests can run a block's threads in turn on the CPU.
+namespace undula::gpu {
+
+UNDULA_INLINE void prefetch([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/// A site whose fields and neighbours are already in registers.
+template <class PackType>
+struct RegisterSite {
+  using Pack = PackType;
+  using Real = typename Pack::Real;
+
+  std::array<Pack, 6>& fields;
+  Stretch<Pack, Layers::any> stretch;
+  const Real* coefficients;
+  std::array<std::array<Pack, 3>, 3> neighbour;  ///< By component, then axis.
+
+  UNDULA_INLINE Pack value(int field) const { return fields[field]; }
+  UNDULA_INLINE void store(int field, const Pack& value) const { fields[field] = value; }
+  UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(coefficients + n * kPackWidth); }
+
+  UNDULA_INLINE Pack forward(int field, int axis, int memory) const {
+    return stretch(neighbour[field % 3][axis] - fields[field], axis, kBetweenNodes, memory);
+  }
+  UNDULA_INLINE Pack backward(int field, int axis, int memory) const {
+    return stretch(fields[field] - neighbour[field % 3][axis], axis, kOnNode, memory);
+  }
+};
+
+/// What the threads of a block tell each other about one plane.
+template <class Real, int kThreads>
+struct SharedPlane {
+  std::array<ThreadPack<Real>, kThreads> x;
+  std::array<ThreadPack<Real>, kThreads> z;
+  std::array<Real, kThreads> last_y;
+};
+
+template <class Scheme, class Real>
+class FusedThread {
+ public:
+  using Pack = ThreadPack<Real>;
+
+  UNDULA_INLINE FusedThread(const Sweep<Real>& sweep, const Tiling& tiling, unsigned block, int thread)
+      : sweep_(sweep), thread_(thread), threads_in_row_(tiling.threads_in_row()) {
+    const int lane = thread % threads_in_row_;
+    const int row = thread / threads_in_row_;
+    const unsigned column = block / tiling.tiles[0];
+    at_[0] = (static_cast<int>(block % tiling.tiles[0]) * tiling.size[0] + lane - 1) * Pack::kWidth;
+    at_[1] = static_cast<int>(column % tiling.tiles[1]) * tiling.size[1] + row - 1;
+    first_kept_plane_ = static_cast<int>(column / tiling.tiles[1]) * tiling.size[2];
+    end_plane_ = std::min(first_kept_plane_ + tiling.size[2], sweep.axis[2].count);
+    at_[2] = std::max(first_kept_plane_ - 1, 0);
+    inside_ = at_[0] >= 0 && at_[0] < sweep.axis[0].count && at_[1] >= 0 && at_[1] < sweep.axis[1].count;
+    in_tile_ = inside_ && lane > 0 && row > 0;
+    if (!inside_) return;
+    offset_ = sweep.offset(at_);
+    above_ = {Pack::load(input(0)), Pack::load(input(1))};
+    pack_ = sweep.pack_at(at_);
+  }
+
+  UNDULA_INLINE bool finished() const { return at_[2] == end_plane_; }
+  UNDULA_INLINE int plane() const { return at_[2]; }
+
+  template <class Shared>
+  UNDULA_INLINE void first_half(Shared& shared) {
+    below_ = {fields_[3], fields_[4]};
+    if (inside_) {
+      const Index row = sweep_.axis[1].stride;
+      const Index plane = sweep_.axis[2].stride;
+      fields_ = {above_[0],           above_[1],           Pack::load(input(2)),
+                 Pack::load(input(3)), Pack::load(input(4)), Pack::load(input(5))};
+      above_ = {Pack::load(input(0) + plane), Pack::load(input(1) + plane)};
+      RegisterSite<Pack> site = this->site();
+      site.neighbour[0][1] = Pack::load(input(0) + row);
+      site.neighbour[2][1] = Pack::load(input(2) + row);
+      site.neighbour[1][0] = fields_[1].followed_by(input(1)[Pack::kWidth]);
+      site.neighbour[2][0] = fields_[2].followed_by(input(2)[Pack::kWidth]);
+      site.neighbour[0][2] = above_[0];
+      site.neighbour[1][2] = above_[1];
+      prefetch_layers();
+      Scheme::template update<0>(site);
+    }
+    shared.x[thread_] = fields_[3];
+    shared.z[thread_] = fields_[5];
+    shared.last_y[thread_] = fields_[4].lane[Pack::kWidth - 1];
+  }
+
+  /// Needs every thread's first_half() of this plane, and moves on to the next.
+  template <class Shared>
+  UNDULA_INLINE void second_half(const Shared& shared) {
+    RegisterSite<Pack> site = this->site();
+    const bool kept = this->kept();
+    ++at_[2];
+    if (inside_ && !finished()) pack_ = sweep_.pack_at(at_);
+    if (kept) {
+      site.neighbour[0][1] = shared.x[thread_ - threads_in_row_];
+      site.neighbour[2][1] = shared.z[thread_ - threads_in_row_];
+      site.neighbour[1][0] = fields_[4].preceded_by(shared.last_y[thread_ - 1]);
+      site.neighbour[2][0] = fields_[5].preceded_by(shared.z[thread_ - 1].lane[Pack::kWidth - 1]);
+      site.neighbour[0][2] = below_[0];
+      site.neighbour[1][2] = below_[1];
+      Scheme::template update<1>(site);
+      UNDULA_UNROLL
+      for (int field = 0; field < 6; ++field) fields_[field].store(sweep_.next + offset_ + field * sweep_.field_size);
+    }
+    offset_ += sweep_.axis[2].stride;
+  }
+
+ private:
+  UNDULA_INLINE const Real* input(int field) const { return sweep_.state + offset_ + field * sweep_.field_size; }
+  UNDULA_INLINE bool kept() const { return in_tile_ && at_[2] >= first_kept_plane_; }
+
+  UNDULA_INLINE RegisterSite<Pack> site() {
+    return {fields_, {sweep_, at_, kept()}, sweep_.coefficients(pack_, at_[0], Scheme::kCoefficients), {}};
+  }
+
+  /// The update reads the layers' memory one value after another; asking now lets the waits overlap.
+  UNDULA_INLINE void prefetch_layers() const {
+#ifndef NO_PREFETCH
+    UNDULA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!sweep_.axis[axis].in_layer(at_[axis])) continue;
+      const Real* first = sweep_.state + sweep_.memory_offset(axis, at_);
+      UNDULA_UNROLL
+      for (int n = 0; n < Scheme::kLayerMemories; ++n) prefetch(first + n * sweep_.axis[axis].memory_size);
+    }
+#endif
+  }
+
+  const Sweep<Real>& sweep_;
+  int thread_;
+  int threads_in_row_;
+  typename Sweep<Real>::Point at_{};
+  int first_kept_plane_ = 0;
+  int end_plane_ = 0;
+  bool inside_ = false;
+  bool in_tile_ = false;
+  Index offset_ = 0;
+  std::uint32_t pack_ = 0;
+  std::array<Pack, 6> fields_{};
+  std::array<Pack, 2> above_{};  ///< Fields 0 and 1 in the next plane, before the step.
+  std::array<Pack, 2> below_{};  ///< Fields 3 and 4 in the previous plane, after it.
+};
+
+}  // namespace undula::gpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "solvers/backends/buffer.hpp"
+#include "solvers/backends/gpu/runtime.hpp"
+
+namespace undula::gpu {
+
+/// Queues everything on one stream of one device.
+class GpuBackend final : public Backend {
+ public:
+  static constexpr int kReductionBlocks = 1024;
+
+  explicit GpuBackend(Device device);
+  ~GpuBackend() override;
+  GpuBackend(const GpuBackend&) = delete;
+  GpuBackend& operator=(const GpuBackend&) = delete;
+
+  const Device& device() const { return device_; }
+  Stream stream() const { return stream_; }
+  /// Room for one result from each block of a reduction.
+  void* partial_results() const { return partial_results_.data(); }
+
+  BackendKind kind() const override { return kKind; }
+  std::string description() const override { return device_.name; }
+  int granule() const override { return 4; }
+
+  void* allocate(std::size_t bytes, Memory memory) override;
+  void release(void* data, std::size_t bytes, Memory memory) noexcept override;
+  double free_bytes() const override { return free_device_bytes(); }
+  double peak_bytes() const override { return static_cast<double>(peak_bytes_); }
+
+  void zero(void* data, std::size_t bytes) override { gpu::zero(data, bytes, stream_); }
+  void copy(void* to, const void* from, std::size_t bytes) override { gpu::copy(to, from, bytes, stream_); }
+  void upload(void* device, const void* host, std::size_t bytes) override;
+  void download(void* host, const void* device, std::size_t bytes) override;
+
+  // In launch_tasks.cu.
+  void run(const Task& task) override;
+  void reduce(const Reduction& reduction, double* result) override;
+
+  void synchronize() override { wait_for(stream_); }
+
+ private:
+  Device device_;
+  Stream stream_;
+  std::size_t held_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
+  Buffer<double> partial_results_;
+};
+
+}  // namespace undula::gpu

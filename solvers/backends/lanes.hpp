@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "solvers/core/portable.hpp"
+
+namespace undula {
+
+/// The values of a few neighbours along a row, as one GPU thread holds them. cpu/simd.hpp has the
+/// same interface; point updates are written against it, and call either one a "pack".
+template <class Value, int N>
+struct alignas(sizeof(Value) * N) Lanes {
+  using Real = Value;
+  static constexpr int kWidth = N;
+
+  std::array<Real, N> lane;
+
+  template <class ValueOf>
+  static UNDULA_INLINE Lanes each(ValueOf&& value_of) {
+    Lanes result;
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) result.lane[n] = value_of(n);
+    return result;
+  }
+
+  static UNDULA_INLINE Lanes all(Real value) {
+    return each([&](int) { return value; });
+  }
+  static UNDULA_INLINE Lanes load(const Real* aligned) { return *reinterpret_cast<const Lanes*>(aligned); }
+  UNDULA_INLINE void store(Real* aligned) const { *reinterpret_cast<Lanes*>(aligned) = *this; }
+
+  /// The pack that starts one point later, given the value that follows this one.
+  UNDULA_INLINE Lanes followed_by(Real after) const {
+    return each([&](int n) { return n + 1 < N ? lane[(n + 1) % N] : after; });
+  }
+  UNDULA_INLINE Lanes preceded_by(Real before) const {
+    return each([&](int n) { return n > 0 ? lane[(n + N - 1) % N] : before; });
+  }
+
+  /// The pack that starts `shift` points from an aligned one, for a shift of 1 or -1.
+  static UNDULA_INLINE Lanes load_shifted(const Real* aligned, int shift) {
+    return shift > 0 ? load(aligned).followed_by(aligned[N]) : load(aligned).preceded_by(aligned[-1]);
+  }
+
+  friend UNDULA_INLINE Lanes operator+(const Lanes& a, const Lanes& b) {
+    return each([&](int n) { return a.lane[n] + b.lane[n]; });
+  }
+  friend UNDULA_INLINE Lanes operator-(const Lanes& a, const Lanes& b) {
+    return each([&](int n) { return a.lane[n] - b.lane[n]; });
+  }
+  friend UNDULA_INLINE Lanes operator*(const Lanes& a, const Lanes& b) {
+    return each([&](int n) { return a.lane[n] * b.lane[n]; });
+  }
+  friend UNDULA_INLINE Lanes fma(const Lanes& a, const Lanes& b, const Lanes& c) {
+    return each([&](int n) { return std::fma(a.lane[n], b.lane[n], c.lane[n]); });
+  }
+};
+
+}  // namespace undula

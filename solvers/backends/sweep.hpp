@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "solvers/core/layout.hpp"
+#include "solvers/core/portable.hpp"
+
+namespace undula {
+
+/// What a kernel knows of one storage axis. Indices count from the first stored point.
+template <class Real>
+struct SweepAxis {
+  int count = 0;     ///< Along a row, padded to whole packs.
+  Index stride = 0;  ///< Between neighbours in a field.
+
+  // By stagger, then index. `scale` turns a difference into a derivative, and so holds the spacing,
+  // the walls and the layers' stretch; the other two are those of LayerPoint.
+  std::array<const Real*, 2> scale{};
+  std::array<const Real*, 2> decay{};
+  std::array<const Real*, 2> gain{};
+
+  // The absorbing layers lie below `low_end` and from `high_begin` on. Their memory is stored as
+  // though the points between were cut out, in one array for each derivative along this axis.
+  int low_end = 0;
+  int high_begin = 0;
+  Index memory_start = 0;
+  Index memory_size = 0;
+  std::array<Index, 3> memory_stride{};
+
+  UNDULA_INLINE bool in_layer(int index) const { return index < low_end || index >= high_begin; }
+};
+
+/// All that a kernel needs to advance one rank's points by a step. It treats them as a grid of
+/// their own, with zeros around: what that spoils is the halo, which the next exchange mends.
+template <class Real>
+struct Sweep {
+  using Point = std::array<int, 3>;
+
+  const Real* state = nullptr;  ///< The fields, then the layers' memory.
+  Real* next = nullptr;         ///< Where the step writes: `state` itself, or a second copy.
+  Index origin = 0;
+  Index field_size = 0;
+  std::array<SweepAxis<Real>, 3> axis{};
+  const std::uint32_t* pack_of_run = nullptr;  ///< See PackedCoefficients.
+  const Real* packs = nullptr;
+
+  UNDULA_INLINE Index offset(const Point& at) const {
+    return origin + at[0] + at[1] * axis[1].stride + at[2] * axis[2].stride;
+  }
+
+  UNDULA_INLINE Index memory_offset(int along, const Point& at) const {
+    const SweepAxis<Real>& layers = axis[along];
+    const int cut_out = at[along] < layers.low_end ? 0 : layers.high_begin - layers.low_end;
+    return layers.memory_start + at[0] + at[1] * layers.memory_stride[1] + at[2] * layers.memory_stride[2] -
+           cut_out * layers.memory_stride[along];
+  }
+
+  UNDULA_INLINE std::uint32_t pack_at(const Point& at) const {
+    const Index row = Index{at[2]} * axis[1].count + at[1];
+    return pack_of_run[row * (static_cast<unsigned>(axis[0].count) / kPackWidth) +
+                       static_cast<unsigned>(at[0]) / kPackWidth];
+  }
+
+  /// The first of a point's `count` coefficients; the others follow kPackWidth apart.
+  UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index, int count) const {
+    return packs + Index{pack} * (count * kPackWidth) + static_cast<unsigned>(index) % kPackWidth;
+  }
+};
+
+}  // namespace undula

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <variant>
+
+#include "solvers/core/portable.hpp"
+#include "solvers/core/vector.hpp"
+
+// The small jobs between steps, each written once for every back end. Their pointers are to the
+// back end's memory. Unless it says otherwise, a task is called once for each n below `count`.
+
+namespace undula {
+
+/// One source's contribution to one point.
+template <class Real>
+struct SourceTerm {
+  Real weight = 0;
+  int signal = 0;
+};
+
+/// The points that sources drive. The terms of each are added in a fixed order, so that overlapping
+/// sources give the same bits on any number of threads.
+template <class Real>
+struct DrivenPoints {
+  const Index* offset = nullptr;
+  const Index* first_term = nullptr;  ///< One more than there are points.
+  const SourceTerm<Real>* terms = nullptr;
+  const Real* signals = nullptr;  ///< The waveforms' values in this step.
+
+  UNDULA_INLINE Real increment(Index n) const {
+    Real sum = 0;
+    for (Index term = first_term[n]; term < first_term[n + 1]; ++term) {
+      sum += terms[term].weight * signals[terms[term].signal];
+    }
+    return sum;
+  }
+};
+
+template <class Real>
+struct Inject {
+  Index count = 0;
+  DrivenPoints<Real> points;
+  Real* state = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const { state[points.offset[n]] += points.increment(n); }
+};
+
+/// The interpolation weights of a list of coordinates along one axis.
+template <class Real>
+struct TapTable {
+  Index count = 0;
+  int width = 0;
+  Index stride = 0;
+  const Index* offset = nullptr;  ///< Of each coordinate's first tap.
+  const Real* weights = nullptr;
+};
+
+/// Interpolates a field at a list of points, or at every combination of the three tables' entries.
+template <class Real>
+struct Sample {
+  /// A field that is stepped at half times is the mean of two samples.
+  enum class Part { whole, first_half, second_half };
+
+  Index count = 0;
+  std::array<TapTable<Real>, 3> taps{};
+  bool lattice = false;
+  Part part = Part::whole;
+  const Real* field = nullptr;
+  Real* values = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const {
+    const Index i = lattice ? n % taps[0].count : n;
+    const Index j = lattice ? n / taps[0].count % taps[1].count : n;
+    const Index k = lattice ? n / taps[0].count / taps[1].count : n;
+    const Real* corner = field + taps[0].offset[i] + taps[1].offset[j] + taps[2].offset[k];
+    Real sum = 0;
+    for (int c = 0; c < taps[2].width; ++c) {
+      for (int b = 0; b < taps[1].width; ++b) {
+        const Real across = taps[2].weights[k * taps[2].width + c] * taps[1].weights[j * taps[1].width + b];
+        if (across == 0) continue;
+        const Real* row = corner + c * taps[2].stride + b * taps[1].stride;
+        for (int a = 0; a < taps[0].width; ++a) {
+          sum += across * taps[0].weights[i * taps[0].width + a] * row[a * taps[0].stride];
+        }
+      }
+    }
+    if (part != Part::whole) sum *= Real{0.5};
+    // Adding zero drops the sign of a zero, the one bit that may depend on the tiling.
+    values[n] = ((part == Part::second_half ? values[n] : 0) + sum) + 0;
+  }
+};
+
+/// A box of values to move, in storage order.
+struct BoxCopy {
+  Index3 extents{};
+  Index from = 0;
+  Index3 from_stride{};
+  Index to = 0;
+  Index3 to_stride{};
+};
+
+/// Back ends walk these boxes in their own way.
+template <class Real>
+struct CopyBoxes {
+  Index count = 0;
+  const BoxCopy* boxes = nullptr;
+  Index largest = 0;  ///< The points in the largest box.
+  const Real* source = nullptr;
+  Real* target = nullptr;
+};
+
+using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, CopyBoxes<float>,
+                          CopyBoxes<double>>;
+
+}  // namespace undula

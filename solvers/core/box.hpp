@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// A half-open range of global indices.
+struct Box {
+  Index3 low{};
+  Index3 high{};
+
+  Index extent(int axis) const { return std::max<Index>(high[axis] - low[axis], 0); }
+  Index3 extents() const { return {extent(0), extent(1), extent(2)}; }
+  Index size() const { return extent(0) * extent(1) * extent(2); }
+  bool empty() const { return extent(0) == 0 || extent(1) == 0 || extent(2) == 0; }
+
+  bool contains(const Index3& point) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (point[axis] < low[axis] || point[axis] >= high[axis]) return false;
+    }
+    return true;
+  }
+
+  /// This box with another range along one axis.
+  Box with_range(int axis, Index begin, Index end) const {
+    Box box = *this;
+    box.low[axis] = begin;
+    box.high[axis] = end;
+    return box;
+  }
+
+  Box shifted(const Index3& by) const {
+    return {{low[0] + by[0], low[1] + by[1], low[2] + by[2]},
+            {high[0] + by[0], high[1] + by[1], high[2] + by[2]}};
+  }
+
+  bool operator==(const Box&) const = default;
+};
+
+inline Box intersection(const Box& a, const Box& b) {
+  Box both;
+  for (int axis = 0; axis < 3; ++axis) {
+    both.low[axis] = std::max(a.low[axis], b.low[axis]);
+    both.high[axis] = std::min(a.high[axis], b.high[axis]);
+  }
+  return both;
+}
+
+/// Visits the points of a box, x fastest.
+template <class Visit>
+void for_each_point(const Box& box, Visit&& visit) {
+  for (Index k = box.low[2]; k < box.high[2]; ++k) {
+    for (Index j = box.low[1]; j < box.high[1]; ++j) {
+      for (Index i = box.low[0]; i < box.high[0]; ++i) visit(Index3{i, j, k});
+    }
+  }
+}
+
+}  // namespace undula

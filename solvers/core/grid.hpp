@@ -1,0 +1,80 @@
+#pragma once
+
+#include "solvers/core/box.hpp"
+#include "solvers/core/region.hpp"
+
+namespace undula {
+
+enum class Boundary { absorbing, periodic, pec, pmc };
+
+/// Where along an axis a field is stored: point i lies on node i, or half a cell above it.
+enum Stagger : int { kOnNode = 0, kBetweenNodes = 1 };
+using Stagger3 = std::array<Stagger, 3>;
+
+enum Side : int { kLow = 0, kHigh = 1 };
+
+/// One axis of the grid. Node 0 lies on `min` and node `cells` on `max`; absorbing layers add
+/// cells beyond both, so the low layer has negative indices.
+struct Axis {
+  double min = 0;
+  double max = 0;
+  Index cells = 0;  ///< Between min and max; none on a collapsed axis.
+  std::array<Boundary, 2> boundary{Boundary::absorbing, Boundary::absorbing};
+  std::array<Index, 2> layer_cells{};
+
+  bool collapsed() const { return cells == 0; }
+  bool periodic() const { return !collapsed() && boundary[kLow] == Boundary::periodic; }
+
+  /// A collapsed axis is one cell of a metre, which makes sources and energies "per metre".
+  double spacing() const { return collapsed() ? 1.0 : (max - min) / static_cast<double>(cells); }
+
+  Index first_node() const { return -layer_cells[kLow]; }
+  Index last_node() const { return cells + layer_cells[kHigh]; }
+  Index total_cells() const { return collapsed() ? 1 : last_node() - first_node(); }
+
+  /// One past the last point that is stepped. The last node counts only on a wall that lets it move.
+  Index end_point() const;
+
+  /// The coordinate at a distance from node 0, in cells.
+  double position(double index) const;
+  double position(Index point, Stagger stagger) const {
+    return position(static_cast<double>(point) + 0.5 * static_cast<int>(stagger));
+  }
+
+  /// The inverse of position(); exact on the nodes and halfway between them, in spite of rounding.
+  double index_of(double coordinate) const;
+
+  /// The cell that holds a coordinate; its rank samples the fields there.
+  Index cell_of(double coordinate) const;
+
+  /// The share of a point's cell that lies between min and max: a half on a wall or a layer's face.
+  double share_inside(Index point, Stagger stagger) const;
+
+  /// How far outside min..max a coordinate may lie and still count as on the face.
+  double tolerance() const;
+};
+
+struct Grid {
+  std::array<Axis, 3> axes;
+
+  const Axis& operator[](int axis) const { return axes[axis]; }
+
+  /// Every point that is stepped, absorbing layers included.
+  Box points() const;
+  Index total_cells() const { return axes[0].total_cells() * axes[1].total_cells() * axes[2].total_cells(); }
+  int dimensions() const;
+
+  /// The part of space between min and max.
+  Region region() const;
+  /// The same, with room for rounding.
+  Region tolerant_region() const;
+
+  double finest_spacing() const;
+  double coarsest_spacing() const;
+  double cell_volume() const { return axes[0].spacing() * axes[1].spacing() * axes[2].spacing(); }
+};
+
+/// The cells needed to cover an extent, letting the spacing shrink unless it fits to a millionth.
+double cells_to_cover(double extent, double spacing);
+
+}  // namespace undula

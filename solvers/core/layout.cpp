@@ -1,0 +1,46 @@
+#include "solvers/core/layout.hpp"
+
+#include <tuple>
+
+namespace undula {
+
+Frame choose_frame(const Grid& grid) {
+  constexpr Index kLongEnoughRow = 64;
+  const auto merit = [&](int row_axis) {
+    const Axis& row = grid[row_axis];
+    return std::tuple(!row.collapsed(), !grid[(row_axis + 1) % 3].collapsed(),
+                      std::min(row.total_cells(), kLongEnoughRow));
+  };
+  Frame best;
+  for (int axis = 1; axis < 3; ++axis) {
+    if (merit(axis) > merit(best.row_axis)) best.row_axis = axis;
+  }
+  return best;
+}
+
+Layout::Layout(const Grid& grid, const Box& stored, int border) : frame(choose_frame(grid)) {
+  const int row_axis = frame.row_axis;
+  padded_row = round_up(stored.extent(row_axis), kPackWidth);
+  view.box = stored;
+  view.stride[row_axis] = 1;
+  view.start = kPackWidth;
+  // The zeros after one row are also the zeros before the next.
+  size = round_up(stored.extent(row_axis) + border, kPackWidth);
+  for (const int axis : {frame.grid_axis(1), frame.grid_axis(2)}) {
+    if (grid[axis].collapsed()) continue;
+    view.stride[axis] = size;
+    view.start += border * size;
+    size *= stored.extent(axis) + Index{2} * border;
+  }
+  size += Index{2} * kPackWidth;
+  // Fields follow each other in one buffer: start each on other cache sets than its neighbours.
+  size = round_up(size, 1024) + Index{10} * kPackWidth;
+}
+
+Index3 Layout::padded_extents() const {
+  Index3 extents = frame.to_storage(box().extents());
+  extents[0] = padded_row;
+  return extents;
+}
+
+}  // namespace undula

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// A closed, axis-aligned part of space, in metres. It may be flat or unbounded along any axis.
+struct Region {
+  Vec3 min{-kInfinity, -kInfinity, -kInfinity};
+  Vec3 max{kInfinity, kInfinity, kInfinity};
+
+  Vec3 center() const { return 0.5 * (min + max); }
+
+  bool touches(const Region& other) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (other.max[axis] < min[axis] || other.min[axis] > max[axis]) return false;
+    }
+    return true;
+  }
+
+  bool contains(const Region& other) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (other.min[axis] < min[axis] || other.max[axis] > max[axis]) return false;
+    }
+    return true;
+  }
+
+  Region grown(const Vec3& margin) const { return {min - margin, max + margin}; }
+
+  /// The nearest point of the region.
+  Vec3 clamp(Vec3 point) const {
+    for (int axis = 0; axis < 3; ++axis) point[axis] = std::clamp(point[axis], min[axis], max[axis]);
+    return point;
+  }
+
+  Region clip(const Region& other) const { return {clamp(other.min), clamp(other.max)}; }
+};
+
+}  // namespace undula

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "solvers/backends/backend.hpp"
+#include "solvers/physics/physics.hpp"
+
+// The table of physics by back end. A new physics adds a line to each function in catalogue.cpp.
+namespace undula {
+
+/// It refers to the scenario, which must outlive it.
+std::unique_ptr<Physics> make_physics(const Scenario& scenario);
+
+template <class Real>
+std::unique_ptr<Kernels<Real>> make_kernels(const Scenario& scenario, Backend& backend);
+
+}  // namespace undula

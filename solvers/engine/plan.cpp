@@ -1,0 +1,77 @@
+#include "solvers/engine/plan.hpp"
+
+#include "solvers/engine/catalogue.hpp"
+#include "solvers/engine/state_layout.hpp"
+#include "solvers/geometry/footprint.hpp"
+#include "solvers/monitors/series.hpp"
+
+namespace undula {
+namespace {
+
+constexpr double kPackIndexBytes = 4.0 / kPackWidth;
+
+}  // namespace
+
+Plan::Plan(const Scenario& scenario)
+    : scenario_(scenario), physics_(make_physics(scenario)), interface_cells_(interface_cells(scenario)) {
+  for (const MonitorRequest& request : scenario.monitors) series_.push_back(series_of(scenario, *physics_, request));
+}
+
+double Plan::interface_bytes(double share_of_grid, double points) const {
+  // Each cell of an interface may need a pack of its own, but no run needs more than one.
+  const double packed_points = std::min(kPackWidth * interface_cells_ * share_of_grid, points);
+  return packed_points * physics_->coefficient_rule().count * scenario_.bytes_per_value();
+}
+
+double Plan::values_held(const MonitorRequest& request, const Series& series, const Box& owned) const {
+  const auto* snapshot = std::get_if<Snapshot>(&request.quantity);
+  if (snapshot == nullptr) return series.values_per_record();
+  double values = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index mine = divide_up(owned.extent(axis) + 1, snapshot->stride[axis]);
+    values *= static_cast<double>(std::min(mine, series.dimensions[2 - axis].size));
+  }
+  return values;
+}
+
+MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int granule) const {
+  const Box stored = decomposition.stored(rank);
+  const Box owned = decomposition.owned(rank);
+  const StateLayout layout(scenario_.grid, *physics_, stored, granule);
+  const double value_bytes = scenario_.bytes_per_value();
+  const auto points = static_cast<double>(layout.field.size);
+  const double share_of_grid = static_cast<double>(owned.size()) / static_cast<double>(scenario_.grid.points().size());
+  const double medium = points * kPackIndexBytes + interface_bytes(share_of_grid, points);
+  const double messages = decomposition.ranks() == 1 ? 0 : 2 * value_bytes * static_cast<double>(
+      (stored.size() - owned.size()) * std::ssize(physics_->fields()));
+
+  MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, medium};
+  for (std::size_t n = 0; n < series_.size(); ++n) {
+    const double values = values_held(scenario_.monitors[n], series_[n], owned);
+    const double buffer = values * series_[n].bytes_per_value() *
+                          static_cast<double>(records_to_buffer(series_[n], static_cast<Index>(values)));
+    need.other += buffer * static_cast<double>(series_[n].variables.size());
+    need.on_host = std::max(need.on_host, buffer);
+  }
+  return need;
+}
+
+double Plan::output_bytes() const {
+  double bytes = 0;
+  for (const Series& series : series_) {
+    const double record = series.values_per_record() * static_cast<double>(series.variables.size()) * series.bytes_per_value();
+    bytes += static_cast<double>(series.records) * (record + sizeof(double));
+  }
+  return bytes;
+}
+
+double Plan::bytes_moved_per_cell() const {
+  auto values = static_cast<double>(physics_->fields().size());
+  for (const Axis& axis : scenario_.grid.axes) {
+    const auto in_layers = static_cast<double>(axis.layer_cells[kLow] + axis.layer_cells[kHigh]);
+    values += physics_->layer_memories() * in_layers / static_cast<double>(axis.total_cells());
+  }
+  return 2 * values * scenario_.bytes_per_value() + kPackIndexBytes;
+}
+
+}  // namespace undula

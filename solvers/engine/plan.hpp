@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "solvers/monitors/sink.hpp"
+#include "solvers/parallel/decomposition.hpp"
+#include "solvers/physics/physics.hpp"
+
+namespace undula {
+
+/// What one rank needs, in bytes. The medium's share is a generous guess until it has been painted.
+struct MemoryNeed {
+  double state = 0;    ///< One copy of the fields and the layers' memory.
+  double other = 0;    ///< The medium, halo messages and monitors, in the back end's memory.
+  double on_host = 0;  ///< Besides, while painting and writing.
+
+  double on_device(bool in_place) const { return (in_place ? 1 : 2) * state + other; }
+};
+
+/// What follows from a scenario without allocating anything.
+class Plan {
+ public:
+  /// The scenario must outlive the plan.
+  explicit Plan(const Scenario& scenario);
+
+  const Physics& physics() const { return *physics_; }
+
+  MemoryNeed memory_of(const Decomposition& decomposition, int rank, int granule) const;
+  double output_bytes() const;
+
+  /// The least that a step in one pass must read and write, over all the cells.
+  double bytes_moved_per_cell() const;
+
+ private:
+  double interface_bytes(double share_of_grid, double points) const;
+  double values_held(const MonitorRequest& request, const Series& series, const Box& owned) const;
+
+  const Scenario& scenario_;
+  std::unique_ptr<Physics> physics_;
+  std::vector<Series> series_;
+  double interface_cells_;
+};
+
+}  // namespace undula

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "solvers/backends/buffer.hpp"
+#include "solvers/engine/state_layout.hpp"
+#include "solvers/monitors/monitor.hpp"
+
+namespace undula {
+
+/// What all sources add to the fields of one half-step. Each rank drives its halo too, so adding
+/// them needs no exchange.
+template <class Real>
+class SourceSet {
+ public:
+  SourceSet(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium, bool half_step_fields);
+
+  /// Adds what the sources give during the step from `step` to the next.
+  void inject(Index step, Real* state);
+
+  /// The energy that is missing from the scheme's own sum because inject(step) is still to come.
+  void measure_overlap(Index step, const Real* state, double* result);
+
+  /// By source: whether it drives any point here.
+  const std::vector<bool>& reached() const { return reached_; }
+
+ private:
+  DrivenPoints<Real> points_at(Index step);
+
+  Job job_;
+  double time_offset_;  ///< In steps.
+  std::vector<bool> reached_;
+  std::vector<const Waveform*> waveforms_;
+  Buffer<Index> offsets_;
+  Buffer<Index> first_terms_;
+  Buffer<SourceTerm<Real>> terms_;
+  Buffer<double> energy_weights_;
+
+  // The waveforms' values for a run of steps, so that the host need not wait for each one.
+  Buffer<Real> signals_;
+  Index signals_begin_ = 0;
+  Index signals_end_ = 0;
+};
+
+}  // namespace undula

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "solvers/backends/buffer.hpp"
+#include "solvers/monitors/monitor.hpp"
+
+namespace undula {
+
+/// Stops a run whose fields have blown up, and says where.
+template <class Real>
+class Watchdog {
+ public:
+  Watchdog(const Job& job, const Observable<Real>& observable);
+
+  /// Looks now and then, and at every step once the fields are close to overflowing: what is not
+  /// finite spreads a cell a step, and would soon hide where it began.
+  void after_step(Index step);
+
+  /// Throws AgreedError if a field is not finite.
+  void look(Index step);
+
+ private:
+  /// Over all ranks; infinite for NaN.
+  double peak_in(const Box& box) const;
+  Box smallest_box_around_overflow() const;
+
+  Job job_;
+  const Observable<Real>& observable_;
+  std::vector<int> slots_;
+  Buffer<double> peaks_;
+  bool alarmed_ = false;
+};
+
+}  // namespace undula

@@ -1,0 +1,87 @@
+#include "solvers/geometry/footprint.hpp"
+
+
+#include "solvers/geometry/shape_queries.hpp"
+
+namespace undula {
+namespace {
+
+Region region_of(const Grid& grid, const Box& cells) {
+  Region region;
+  for (int axis = 0; axis < 3; ++axis) {
+    region.min[axis] = grid[axis].position(cells.low[axis], kOnNode);
+    region.max[axis] = grid[axis].position(cells.high[axis], kOnNode);
+  }
+  return region;
+}
+
+bool holds_an_edge(const Grid& grid, const Shape& shape, const Region& cell) {
+  for (int along = 0; along < 3; ++along) {
+    for (int edge = 0; edge < 4; ++edge) {
+      Vec3 middle = cell.center();
+      middle[(along + 1) % 3] = (edge % 2 == 0 ? cell.min : cell.max)[(along + 1) % 3];
+      middle[(along + 2) % 3] = (edge / 2 == 0 ? cell.min : cell.max)[(along + 2) % 3];
+      if (signed_distance(shape, middle) <= 1e-4 * grid.finest_spacing()) return true;
+    }
+  }
+  return false;
+}
+
+bool has_volume(const Grid& grid, const Region& region) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid[axis].collapsed() && region.max[axis] - region.min[axis] <= grid[axis].tolerance()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool touches_grid(const Scenario& scenario, const Solid& solid) {
+  const Grid& grid = scenario.grid;
+  const bool conductor = scenario.materials[solid.material].perfect_conductor;
+  const Region bounds = bounds_of(solid.shape);
+  const Region inside = grid.region().clip(bounds);
+  if (!bounds.touches(grid.tolerant_region()) || (!conductor && !has_volume(grid, inside))) return false;
+
+  Box all;
+  for (int axis = 0; axis < 3; ++axis) {
+    all = all.with_range(axis, grid[axis].cell_of(inside.min[axis]), grid[axis].cell_of(inside.max[axis]) + 1);
+  }
+  std::vector<Box> unsearched{all};
+  while (!unsearched.empty()) {
+    const Box cells = unsearched.back();
+    unsearched.pop_back();
+    const Region region = region_of(grid, cells);
+    const Region part = region.clip(bounds);
+    if (signed_distance(solid.shape, part.center()) > norm(part.max - part.min) / 2 + 1e-4 * grid.finest_spacing()) continue;
+    const Index3 extents = cells.extents();
+    const auto longest = static_cast<int>(std::max_element(extents.begin(), extents.end()) - extents.begin());
+    if (extents[longest] == 1) {
+      if (!conductor || holds_an_edge(grid, solid.shape, region)) return true;
+      continue;
+    }
+    const Index middle = cells.low[longest] + extents[longest] / 2;
+    unsearched.push_back(cells.with_range(longest, cells.low[longest], middle));
+    unsearched.push_back(cells.with_range(longest, middle, cells.high[longest]));
+  }
+  return false;
+}
+
+double interface_cells(const Scenario& scenario) {
+  const Grid& grid = scenario.grid;
+  double cells = 0;
+  for (const Solid& solid : scenario.geometry) {
+    const Region inside = grid.region().clip(bounds_of(solid.shape));
+    Vec3 size{};
+    for (int a = 0; a < 3; ++a) size[a] = 1 + (inside.max[a] - inside.min[a]) / grid[a].spacing();
+    // The faces of a box repeat one pattern, which is stored once; only its corners are counted.
+    if (std::holds_alternative<Cuboid>(solid.shape)) {
+      cells += 32;
+      continue;
+    }
+    for (int a = 0; a < 3; ++a) cells += grid[a].collapsed() ? 0 : size[(a + 1) % 3] * size[(a + 2) % 3];
+  }
+  return cells;
+}
+
+}  // namespace undula

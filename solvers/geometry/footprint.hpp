@@ -1,0 +1,14 @@
+#pragma once
+
+#include "solvers/core/scenario.hpp"
+
+namespace undula {
+
+/// Whether a solid changes any point of the grid. A perfect conductor must hold the middle of a
+/// cell's edge for that; any other material needs only some volume inside the grid.
+bool touches_grid(const Scenario& scenario, const Solid& solid);
+
+/// A generous count of the cells that the surfaces of all solids pass through.
+double interface_cells(const Scenario& scenario);
+
+}  // namespace undula

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "solvers/geometry/scene.hpp"
+
+namespace undula {
+
+/// What the cell around a point is made of.
+struct Mixture {
+  struct Part {
+    int material = 0;
+    double share = 0;
+  };
+
+  std::vector<Part> parts;
+  /// The mean squares of the components of the interfaces' normal: they sum to 1, or all are 0.
+  Vec3 normal_squared{};
+};
+
+/// Measures a cell with rays along each axis. It is exact for boxes, however they abut or overlap.
+Mixture mixture_at(const Scene& scene, const Index3& point, const Stagger3& stagger);
+
+}  // namespace undula

@@ -1,0 +1,137 @@
+#include "solvers/geometry/painter.hpp"
+
+#include <exception>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+
+namespace undula {
+namespace {
+
+/// Stores each distinct pack once.
+template <class Real>
+class PackPool {
+ public:
+  explicit PackPool(std::vector<Real>& packs) : packs_(packs) {}
+
+  std::uint32_t add(const std::vector<Real>& pack) {
+    const std::string_view bytes(reinterpret_cast<const char*>(pack.data()), pack.size() * sizeof(Real));
+    const std::size_t hash = std::hash<std::string_view>{}(bytes);
+    const std::lock_guard lock(mutex_);
+    const auto [first, last] = by_hash_.equal_range(hash);
+    for (auto known = first; known != last; ++known) {
+      if (std::equal(pack.begin(), pack.end(), &packs_[known->second * pack.size()])) return known->second;
+    }
+    const auto index = static_cast<std::uint32_t>(packs_.size() / pack.size());
+    packs_.insert(packs_.end(), pack.begin(), pack.end());
+    by_hash_.emplace(hash, index);
+    return index;
+  }
+
+ private:
+  std::vector<Real>& packs_;
+  std::unordered_multimap<std::size_t, std::uint32_t> by_hash_;
+  std::mutex mutex_;
+};
+
+/// Halves the grid again and again, dropping the solids that each half cannot see, until a part is
+/// uniform or a single run. The cost then follows the interfaces, not cells times solids.
+template <class Real>
+class Painter {
+ public:
+  Painter(const Layout& layout, const CoefficientRule& rule, PackedCoefficients<Real>& result)
+      : layout_(layout), rule_(rule), row_axis_(layout.frame.row_axis), result_(result), pool_(result.packs) {}
+
+  void paint(const Scene& outer, const Box& box) noexcept {
+    try {
+      divide(outer.around(box), box);
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+
+  std::exception_ptr failure;  ///< An exception may not leave an OpenMP task.
+
+ private:
+  void divide(const Scene& scene, const Box& box) {
+    constexpr Index kPointsWorthATask = 1 << 14;
+    Index3 runs = box.extents();
+    runs[row_axis_] = divide_up(runs[row_axis_], kPackWidth);
+    if (scene.uniform() || runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box));
+
+    int longest = 0;
+    for (int axis = 1; axis < 3; ++axis) {
+      if (runs[longest] == 1 || (runs[axis] > 1 && box.extent(axis) > box.extent(longest))) longest = axis;
+    }
+    const Index middle = box.low[longest] + runs[longest] / 2 * (longest == row_axis_ ? kPackWidth : 1);
+    const Box lower = box.with_range(longest, box.low[longest], middle);
+    const Box upper = box.with_range(longest, middle, box.high[longest]);
+    if (box.size() < kPointsWorthATask) {
+      paint(scene, lower);
+      paint(scene, upper);
+      return;
+    }
+#pragma omp task shared(scene)
+    paint(scene, lower);
+    paint(scene, upper);
+#pragma omp taskwait
+  }
+
+  /// The pack of the first run of a box. Padding repeats the last point.
+  std::uint32_t pack_at(const Scene& scene, const Box& box) {
+    std::vector<Real> pack(static_cast<std::size_t>(rule_.count) * kPackWidth);
+    std::vector<double> coefficients(rule_.count);
+    int uniform_in = -1;
+    Index3 point = box.low;
+    for (int lane = 0; lane < kPackWidth; ++lane, ++point[row_axis_]) {
+      if (box.contains(point)) {
+        const Scene around = scene.around({point, {point[0] + 1, point[1] + 1, point[2] + 1}});
+        if (!around.uniform() || around.backdrop() != uniform_in) rule_.evaluate(around, point, coefficients);
+        uniform_in = around.uniform() ? around.backdrop() : -1;
+      }
+      for (int n = 0; n < rule_.count; ++n) pack[n * kPackWidth + lane] = static_cast<Real>(coefficients[n]);
+    }
+    return pool_.add(pack);
+  }
+
+  void fill(const Box& box, std::uint32_t pack) {
+    const Index runs = divide_up(box.extent(row_axis_), kPackWidth);
+    for_each_point(box.with_range(row_axis_, box.low[row_axis_], box.low[row_axis_] + 1),
+                   [&](const Index3& row) { std::fill_n(&result_.pack_of_run[run_of(layout_, row)], runs, pack); });
+  }
+
+  const Layout& layout_;
+  const CoefficientRule& rule_;
+  int row_axis_;
+  PackedCoefficients<Real>& result_;
+  PackPool<Real> pool_;
+};
+
+}  // namespace
+
+Index run_of(const Layout& layout, const Index3& point) {
+  const Index3 at = layout.frame.to_storage(point);
+  const Index3 low = layout.frame.to_storage(layout.box().low);
+  const Index3 extents = layout.padded_extents();
+  return (((at[2] - low[2]) * extents[1] + at[1] - low[1]) * extents[0] + at[0] - low[0]) / kPackWidth;
+}
+
+template <class Real>
+PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule) {
+  PackedCoefficients<Real> result{{}, {}, rule.count};
+  const Index3 extents = layout.padded_extents();
+  result.pack_of_run.resize(extents[0] / kPackWidth * extents[1] * extents[2]);
+  const Scene scene(scenario);
+  Painter<Real> painter(layout, rule, result);
+#pragma omp parallel
+#pragma omp single
+  painter.paint(scene, layout.box());
+  if (painter.failure) std::rethrow_exception(painter.failure);
+  return result;
+}
+
+template PackedCoefficients<float> paint(const Scenario&, const Layout&, const CoefficientRule&);
+template PackedCoefficients<double> paint(const Scenario&, const Layout&, const CoefficientRule&);
+
+}  // namespace undula

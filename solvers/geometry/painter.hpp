@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "solvers/core/layout.hpp"
+#include "solvers/geometry/scene.hpp"
+
+namespace undula {
+
+/// Where a point's run is in `pack_of_run`.
+Index run_of(const Layout& layout, const Index3& point);
+
+/// The update coefficients of one rank's points. Each run of kPackWidth points along a row names a
+/// pack, laid out [coefficient][point], and equal packs are stored once. So a uniform region costs
+/// a quarter of a byte a point, any number of materials and mixtures fit, and kernels need no gather.
+template <class Real>
+struct PackedCoefficients {
+  std::vector<std::uint32_t> pack_of_run;
+  std::vector<Real> packs;
+  int count = 0;  ///< Coefficients of each point.
+
+  Real at(const Layout& layout, const Index3& point, int coefficient) const {
+    const Index lane = (point[layout.frame.row_axis] - layout.box().low[layout.frame.row_axis]) % kPackWidth;
+    return packs[(Index{pack_of_run[run_of(layout, point)]} * count + coefficient) * kPackWidth + lane];
+  }
+};
+
+/// Gives the coefficients of one point. Any thread may call it.
+struct CoefficientRule {
+  int count = 0;
+  std::function<void(const Scene& around, const Index3& point, std::span<double> coefficients)> evaluate;
+};
+
+template <class Real>
+PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
+
+}  // namespace undula

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <numeric>
+
+#include "solvers/backends/buffer.hpp"
+#include "solvers/monitors/monitor.hpp"
+#include "solvers/monitors/series.hpp"
+
+namespace undula {
+
+/// Records the energy between the grid's min and max.
+template <class Real>
+class EnergyMonitor final : public Monitor {
+ public:
+  EnergyMonitor(const Job& job, Observable<Real>& observable, Series series)
+      : job_(job),
+        observable_(observable),
+        series_(std::move(series)),
+        terms_(job.backend, kTerms * records_to_buffer(series_, kTerms)) {}
+
+  void connect(Sink& sink) override {
+    sink_ = &sink;
+    id_ = sink.declare(series_);
+  }
+
+  void observe(Index step) override {
+    if (step % series_.every != 0) return;
+    observable_.measure_energy(terms_.data() + kTerms * records_++);
+    if (kTerms * records_ == terms_.size()) flush();
+  }
+
+  void flush() override {
+    if (records_ == 0) return;
+    const std::vector<double> terms = terms_.download(0, kTerms * records_);
+    std::vector<double> energies;
+    for (auto first = terms.begin(); first != terms.end(); first += kTerms) {
+      energies.push_back(job_.physics.energy_unit() * std::accumulate(first, first + kTerms, 0.0));
+    }
+    job_.communicator.sum(energies);
+    sink_->append(id_, 0, records_, {}, job_.communicator.is_root() ? energies.data() : nullptr);
+    records_ = 0;
+  }
+
+ private:
+  static constexpr int kTerms = Observable<Real>::kEnergyTerms;
+
+  Job job_;
+  Observable<Real>& observable_;
+  Series series_;
+  Buffer<double> terms_;
+  Index records_ = 0;
+  Sink* sink_ = nullptr;
+  int id_ = 0;
+};
+
+}  // namespace undula

@@ -1,0 +1,71 @@
+#include "solvers/monitors/field_sampler.hpp"
+
+namespace undula {
+
+Index SamplePoints::count() const {
+  const Index along_x = std::ssize(coordinates[0]);
+  return lattice ? along_x * std::ssize(coordinates[1]) * std::ssize(coordinates[2]) : along_x;
+}
+
+template <class Real>
+FieldSampler<Real>::FieldSampler(const Job& job, const Observable<Real>& observable, int field,
+                                 const SamplePoints& points)
+    : backend_(job.backend), observable_(observable), field_(job.physics.fields()[field]) {
+  const ArrayView& view = observable.layout().view;
+  task_.count = points.count();
+  task_.lattice = points.lattice;
+  for (int axis = 0; axis < 3; ++axis) {
+    const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis);
+    std::vector<Index> offsets;
+    std::vector<Real> weights;
+    int width = 0;
+    for (const double coordinate : points.coordinates[axis]) {
+      const Taps taps = taps_at(sampling, coordinate);
+      width = static_cast<int>(taps.weights.size());
+      offsets.push_back((axis == 0 ? view.start : 0) + (taps.first - view.box.low[axis]) * view.stride[axis]);
+      for (const double weight : taps.weights) weights.push_back(static_cast<Real>(weight));
+    }
+    offsets_[axis] = {backend_, offsets};
+    weights_[axis] = {backend_, weights};
+    task_.taps[axis] = {std::ssize(offsets), width, view.stride[axis], offsets_[axis].data(), weights_[axis].data()};
+  }
+}
+
+template <class Real>
+void FieldSampler<Real>::reserve(Index records) {
+  capacity_ = records;
+  records_ = {backend_, records * count()};
+}
+
+template <class Real>
+void FieldSampler<Real>::sample(typename Sample<Real>::Part part) {
+  task_.part = part;
+  task_.field = observable_.field(field_.slot);
+  task_.values = records_.data() + complete_ * count();
+  backend_.run(task_);
+  waiting_ = part == Sample<Real>::Part::first_half;
+  if (!waiting_) ++complete_;
+}
+
+template <class Real>
+void FieldSampler<Real>::begin_record() {
+  sample(field_.at_half_steps ? Sample<Real>::Part::first_half : Sample<Real>::Part::whole);
+}
+
+template <class Real>
+void FieldSampler<Real>::complete_record() {
+  if (waiting_) sample(Sample<Real>::Part::second_half);
+}
+
+template <class Real>
+std::vector<Real> FieldSampler<Real>::take() {
+  std::vector<Real> values = records_.download(taken_ * count(), complete_records() * count());
+  if (full()) complete_ = 0;
+  taken_ = complete_;
+  return values;
+}
+
+template class FieldSampler<float>;
+template class FieldSampler<double>;
+
+}  // namespace undula

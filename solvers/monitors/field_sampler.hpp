@@ -1,0 +1,52 @@
+#pragma once
+
+#include "solvers/backends/buffer.hpp"
+#include "solvers/monitors/monitor.hpp"
+
+namespace undula {
+
+/// Coordinates by axis: of each point in turn, or of a lattice that holds every combination.
+struct SamplePoints {
+  std::array<std::vector<double>, 3> coordinates;
+  bool lattice = false;
+
+  Index count() const;
+};
+
+/// Interpolates one field at this rank's share of a monitor's points, and keeps the records on the
+/// device until they are taken.
+template <class Real>
+class FieldSampler {
+ public:
+  FieldSampler(const Job& job, const Observable<Real>& observable, int field, const SamplePoints& points);
+
+  Index count() const { return task_.count; }
+  void reserve(Index records);
+
+  void begin_record();
+  void complete_record();
+  bool waiting() const { return waiting_; }
+  bool full() const { return complete_ == capacity_; }
+
+  Index complete_records() const { return complete_ - taken_; }
+  /// The complete records that have not been taken yet, one after another.
+  std::vector<Real> take();
+
+ private:
+  void sample(typename Sample<Real>::Part part);
+
+  Backend& backend_;
+  const Observable<Real>& observable_;
+  const FieldInfo& field_;
+  std::array<Buffer<Index>, 3> offsets_;
+  std::array<Buffer<Real>, 3> weights_;
+  Sample<Real> task_;
+
+  Buffer<Real> records_;
+  Index capacity_ = 0;
+  Index taken_ = 0;
+  Index complete_ = 0;
+  bool waiting_ = false;
+};
+
+}  // namespace undula

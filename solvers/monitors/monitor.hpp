@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "solvers/backends/backend.hpp"
+#include "solvers/monitors/sink.hpp"
+#include "solvers/parallel/communicator.hpp"
+#include "solvers/parallel/decomposition.hpp"
+#include "solvers/physics/physics.hpp"
+
+namespace undula {
+
+/// The parts of a job that are settled before any field is allocated. They outlive the simulation.
+struct Job {
+  const Scenario& scenario;
+  const Physics& physics;
+  const Decomposition& decomposition;
+  const Communicator& communicator;
+  Backend& backend;
+};
+
+/// What monitors may ask of a running simulation.
+template <class Real>
+class Observable {
+ public:
+  /// The energy is the sum of this many terms.
+  static constexpr int kEnergyTerms = 2;
+
+  virtual ~Observable() = default;
+
+  virtual const Layout& layout() const = 0;
+  /// A field's array as it is now, with its halo fresh.
+  virtual const Real* field(int slot) const = 0;
+  /// Leaves this rank's terms in device memory, in the physics' energy unit.
+  virtual void measure_energy(double* terms) = 0;
+};
+
+/// A quantity, a region and a schedule. All ranks make the same calls.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  /// Agrees with the other ranks on how to buffer, and declares the series to the sink.
+  virtual void connect(Sink& sink) = 0;
+
+  /// Starts the record of a step, if one is due.
+  virtual void observe(Index step) = 0;
+  /// Whether that record also needs the fields of the next step.
+  virtual bool waiting() const { return false; }
+  /// Ends such a record. It is called after every step.
+  virtual void complete() {}
+
+  /// Hands all complete records to the sink.
+  virtual void flush() = 0;
+};
+
+}  // namespace undula

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solvers/core/scenario.hpp"
+
+namespace undula {
+
+/// What one monitor records: variables over time and some dimensions.
+struct Series {
+  struct Dimension {
+    std::string name;
+    Index size = 0;
+  };
+  /// It labels its dimension if it has the same name.
+  struct Coordinate {
+    std::string name;
+    std::string unit;
+    std::string dimension;
+    std::vector<double> values;
+  };
+  struct Variable {
+    std::string name;
+    std::string unit;
+  };
+
+  std::string name;
+  std::string type;
+  Precision precision = Precision::float32;
+  Index every = 1;  ///< Steps between records.
+  Index records = 0;
+  std::vector<Dimension> dimensions;  ///< After time, slowest first.
+  std::vector<Coordinate> coordinates;
+  std::vector<Variable> variables;
+
+  double values_per_record() const {
+    double values = 1;
+    for (const Dimension& dimension : dimensions) values *= static_cast<double>(dimension.size);
+    return values;
+  }
+  int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
+};
+
+/// The part of a record that one rank holds, by dimension. It may be empty.
+struct Slab {
+  std::vector<Index> start;
+  std::vector<Index> count;
+};
+
+/// Where results go. All ranks make the same calls in the same order.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  /// Returns the number by which append() knows the series.
+  virtual int declare(Series series) = 0;
+
+  /// Adds the next records of one variable. `values` holds this rank's slab of each, densely; a
+  /// rank that has nothing to add may pass null.
+  virtual void append(int series, int variable, Index records, const Slab& slab, const void* values) = 0;
+};
+
+}  // namespace undula

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "solvers/core/grid.hpp"
+#include "solvers/core/waveform.hpp"
+
+namespace undula {
+
+/// What the absorbing layers are tuned to.
+struct LayerTuning {
+  double time_step = 0;
+  double fastest_speed = 0;
+  Band band;
+};
+
+/// The convolutional PML at one point. A derivative d there becomes
+///     memory = decay * memory + gain * (d / stretch),    d / stretch + memory.
+struct LayerPoint {
+  double stretch = 1;
+  double decay = 0;
+  double gain = 0;
+};
+
+/// Outside the layers this is the default LayerPoint, which changes nothing.
+LayerPoint layer_at(const Axis& axis, Index point, Stagger stagger, const LayerTuning& tuning);
+
+}  // namespace undula

@@ -1,0 +1,118 @@
+#include "solvers/numerics/signal.hpp"
+
+#include <complex>
+
+#include "solvers/core/constants.hpp"
+
+namespace undula {
+namespace {
+
+double width_of(const Pulse& pulse) { return 1.5 / (kPi * (pulse.band[1] - pulse.band[0])); }
+double middle_of(const Pulse& pulse) { return (pulse.band[0] + pulse.band[1]) / 2; }
+
+double value(const Ricker& ricker, double time) {
+  const double a = square(kPi * ricker.frequency * (time - delay_of(ricker)));
+  return (1 - 2 * a) * std::exp(-a);
+}
+
+double value(const Gaussian& gaussian, double time) {
+  const double bell = std::exp(-square((time - delay_of(gaussian)) / gaussian.sigma) / 2);
+  return gaussian.normalize == Gaussian::Unit::area ? bell / (gaussian.sigma * std::sqrt(2 * kPi)) : bell;
+}
+
+double value(const Pulse& pulse, double time) {
+  const double lag = time - delay_of(pulse);
+  return std::sin(2 * kPi * middle_of(pulse) * lag) * std::exp(-square(lag / width_of(pulse)) / 2);
+}
+
+double value(const Sine& sine, double time) {
+  const double periods = sine.frequency * time;
+  const double envelope = periods < sine.ramp ? (1 - std::cos(kPi * periods / sine.ramp)) / 2 : 1;
+  return time > 0 ? envelope * std::sin(2 * kPi * periods) : 0;
+}
+
+double value(const Tabulated& table, double time) {
+  const double lag = time - table.delay;
+  if (lag < table.times.front() || lag > table.times.back()) return 0;
+  const auto after = std::upper_bound(table.times.begin(), table.times.end() - 1, lag) - table.times.begin();
+  const double along = (lag - table.times[after - 1]) / (table.times[after] - table.times[after - 1]);
+  return (1 - along) * table.values[after - 1] + along * table.values[after];
+}
+
+Band band(const Ricker& ricker) { return {0.2 * ricker.frequency, ricker.frequency, 2.2 * ricker.frequency}; }
+Band band(const Pulse& pulse) { return {pulse.band[0], middle_of(pulse), pulse.band[1]}; }
+Band band(const Sine& sine) { return {sine.frequency, sine.frequency, sine.frequency}; }
+
+Band band(const Gaussian& gaussian) {
+  // The spectrum peaks at 0 Hz; what it radiates, the spectrum of its slope, peaks here.
+  const double peak = 1 / (2 * kPi * gaussian.sigma);
+  return {0, peak, std::sqrt(2 * std::log(10.0)) * peak};
+}
+
+/// The amplitude spectrum of the straight lines through a table's samples, by the trapezoid rule.
+double amplitude_at(const Tabulated& table, double frequency) {
+  std::complex<double> sum = 0;
+  for (std::size_t n = 1; n < table.times.size(); ++n) {
+    const double length = table.times[n] - table.times[n - 1];
+    const double half_turn = kPi * frequency * length;
+    const double area = length * (table.values[n] + table.values[n - 1]) / 2 * std::sin(half_turn) / half_turn;
+    sum += area * std::polar(1.0, kPi * frequency * (table.times[n] + table.times[n - 1]));
+  }
+  return std::abs(sum);
+}
+
+Band band(const Tabulated& table) {
+  constexpr int kLines = 400;
+  const double length = table.times.back() - table.times.front();
+  const double lowest = 0.1 / length;
+  const double highest = 0.5 * static_cast<double>(table.times.size()) / length;
+  const auto frequency = [&](int line) { return lowest * std::pow(highest / lowest, line / (kLines - 1.0)); };
+  std::array<double, kLines> spectrum{};
+  for (int line = 0; line < kLines; ++line) spectrum[line] = amplitude_at(table, frequency(line));
+  const double threshold = 0.1 * *std::max_element(spectrum.begin(), spectrum.end());
+
+  Band found{kInfinity, lowest, lowest};
+  double strongest_slope = 0;
+  for (int line = 0; line < kLines; ++line) {
+    if (spectrum[line] < threshold) continue;
+    found.low = std::min(found.low, line == 0 ? 0 : frequency(line));
+    found.high = frequency(line);
+    if (const double slope = spectrum[line] * frequency(line); slope > strongest_slope) {
+      strongest_slope = slope;
+      found.peak = frequency(line);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+double delay_of(const Ricker& ricker) { return ricker.delay.value_or(1.5 / ricker.frequency); }
+double delay_of(const Gaussian& gaussian) { return gaussian.delay.value_or(6 * gaussian.sigma); }
+double delay_of(const Pulse& pulse) { return pulse.delay.value_or(5 * width_of(pulse)); }
+
+double value_at(const Waveform& waveform, double time) {
+  return std::visit([time](const auto& kind) { return value(kind, time); }, waveform);
+}
+
+Band band_of(const Waveform& waveform) {
+  return std::visit([](const auto& kind) { return band(kind); }, waveform);
+}
+
+Band band_of(std::span<const Source> sources) {
+  if (sources.empty()) return {};
+  Band all{kInfinity, 0, 0};
+  double lowest_peak = kInfinity;
+  double highest_peak = 0;
+  for (const Source& source : sources) {
+    const Band one = band_of(source.waveform);
+    all.low = std::min(all.low, one.low);
+    all.high = std::max(all.high, one.high);
+    lowest_peak = std::min(lowest_peak, one.peak);
+    highest_peak = std::max(highest_peak, one.peak);
+  }
+  all.peak = std::sqrt(lowest_peak * highest_peak);
+  return all;
+}
+
+}  // namespace undula

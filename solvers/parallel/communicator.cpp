@@ -1,0 +1,140 @@
+#include "solvers/parallel/communicator.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include <dlfcn.h>
+
+#include "solvers/core/errors.hpp"
+
+namespace undula {
+
+MpiSession::MpiSession() {
+  // Started without mpirun, Open MPI would fork a daemon that one rank has no use for.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  const auto launched_by = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  if (!launched_by("OMPI_COMM_WORLD_SIZE") && !launched_by("PMIX_RANK") && !launched_by("PMI_RANK") &&
+      !launched_by("SLURM_PROCID")) {
+    // Nor need it spend a quarter of a second looking for networks.
+    setenv("OMPI_MCA_pml", "ob1", 0);
+    setenv("OMPI_MCA_btl", "self", 0);
+  }
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+}
+
+MpiSession::~MpiSession() { MPI_Finalize(); }
+
+Communicator::Communicator(MPI_Comm handle, bool owned)
+    : handle_(new MPI_Comm(handle), [owned](MPI_Comm* held) {
+        if (owned) MPI_Comm_free(held);
+        delete held;
+      }) {
+  MPI_Comm_rank(handle, &rank_);
+  MPI_Comm_size(handle, &size_);
+}
+
+Communicator Communicator::world() { return {MPI_COMM_WORLD, false}; }
+Communicator Communicator::alone() { return {MPI_COMM_SELF, false}; }
+
+Communicator Communicator::on_this_node() const {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+  return {node, true};
+}
+
+Communicator Communicator::split(int colour) const {
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split(handle(), colour, rank_, &part);
+  return {part, true};
+}
+
+void Communicator::barrier() const { MPI_Barrier(handle()); }
+
+double Communicator::max(double value) const {
+  max({&value, 1});
+  return value;
+}
+
+double Communicator::sum(double value) const {
+  sum({&value, 1});
+  return value;
+}
+
+void Communicator::max(std::span<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX, handle());
+}
+
+void Communicator::sum(std::span<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, handle());
+}
+
+std::string Communicator::broadcast(std::string text, int from) const {
+  auto length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, handle());
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, from, handle());
+  return text;
+}
+
+void Communicator::exchange(std::span<const Message> sends, std::span<const Message> receives) const {
+  // MPI counts are ints. Pieces with the same tag arrive in the order they were sent.
+  constexpr std::size_t kPiece = 1U << 30U;
+  std::vector<MPI_Request> requests;
+  const auto post = [&](std::span<const Message> messages, auto start) {
+    for (const Message& message : messages) {
+      for (std::size_t done = 0; done < message.bytes; done += kPiece) {
+        start(static_cast<char*>(message.data) + done, static_cast<int>(std::min(kPiece, message.bytes - done)),
+              MPI_BYTE, message.rank, message.tag, handle(), &requests.emplace_back());
+      }
+    }
+  };
+  post(receives, MPI_Irecv);
+  post(sends, MPI_Isend);
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
+
+void Communicator::agree(const std::function<void()>& work) const {
+  constexpr char kInput = 'i';
+  constexpr char kOther = 'o';
+  std::string failure;
+  try {
+    work();
+  } catch (const InputError& error) {
+    failure = kInput + std::string(error.what());
+  } catch (const std::bad_alloc&) {
+    failure = kOther + std::string("out of memory; use more nodes, fewer cells or smaller snapshots");
+  } catch (const std::exception& error) {
+    failure = kOther + std::string(error.what());
+  }
+  const auto first = static_cast<int>(min(failure.empty() ? size_ : rank_));
+  if (first == size_) return;
+  failure = broadcast(failure, first);
+  if (failure.front() == kInput) throw InputError(failure.substr(1));
+  throw AgreedError(failure.substr(1));
+}
+
+void Communicator::abort(int status) const {
+  MPI_Abort(handle(), status);
+  std::_Exit(status);
+}
+
+std::string mpi_library_version() {
+  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
+}
+
+bool mpi_is_gpu_aware() {
+  // Asked at run time: the library that runs is often not the one that was built against.
+  for (const char* name : {"MPIX_Query_cuda_support", "MPIX_Query_rocm_support", "MPIX_Query_hip_support"}) {
+    const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));
+    if (query != nullptr && query() == 1) return true;
+  }
+  const char* cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  return cray != nullptr && std::string_view(cray) == "1";
+}
+
+}  // namespace undula

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <mpi.h>
+
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// Starts MPI, with or without a launcher, and ends it.
+class MpiSession {
+ public:
+  MpiSession();
+  ~MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+};
+
+/// The bytes that go to or come from one rank.
+struct Message {
+  int rank = 0;
+  int tag = 0;
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// A group of ranks. Except for rank() and size(), all of them must make the same calls in turn.
+class Communicator {
+ public:
+  static Communicator world();
+  static Communicator alone();
+
+  MPI_Comm handle() const { return *handle_; }
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_root() const { return rank_ == 0; }
+
+  /// The ranks that share this rank's memory.
+  Communicator on_this_node() const;
+  /// The ranks that give the same colour.
+  Communicator split(int colour) const;
+
+  void barrier() const;
+  double max(double value) const;
+  double min(double value) const { return -max(-value); }
+  double sum(double value) const;
+  void max(std::span<double> values) const;
+  void sum(std::span<double> values) const;
+  std::string broadcast(std::string text, int from = 0) const;
+
+  /// Sends and receives at once, and waits for all of it. Only the ranks named need take part.
+  void exchange(std::span<const Message> sends, std::span<const Message> receives) const;
+
+  /// Runs `work`, and if it throws on any rank, throws on all: an InputError as it is, and anything
+  /// else as an AgreedError. A rank that throws must not leave the others waiting inside `work`.
+  void agree(const std::function<void()>& work) const;
+
+  [[noreturn]] void abort(int status) const;
+
+ private:
+  Communicator(MPI_Comm handle, bool owned);
+
+  std::shared_ptr<MPI_Comm> handle_;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+/// The first line of the MPI library's own description.
+std::string mpi_library_version();
+
+/// Whether the MPI library says that it takes pointers to device memory.
+bool mpi_is_gpu_aware();
+
+}  // namespace undula

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "solvers/core/grid.hpp"
+
+namespace undula {
+
+/// The grid cut into one box for each rank.
+class Decomposition {
+ public:
+  Decomposition(const Grid& grid, const Index3& parts, int halo_depth);
+
+  /// The cuts with the least halo area, or none if every choice leaves a part thinner than its halo.
+  static std::optional<Decomposition> choose(const Grid& grid, int ranks, int halo_depth);
+
+  const Index3& parts() const { return parts_; }
+  int ranks() const { return static_cast<int>(parts_[0] * parts_[1] * parts_[2]); }
+  int halo_depth() const { return halo_depth_; }
+
+  /// The points that a rank is responsible for.
+  Box owned(int rank) const;
+  /// The same, and its halo on every side that has a neighbour.
+  Box stored(int rank) const;
+
+  /// The rank one step away in a direction of -1, 0 or 1 along each axis. It may be `rank` itself.
+  std::optional<int> neighbour(int rank, const Index3& direction) const;
+
+  /// The rank that samples the fields at a position.
+  int owner_of(const Vec3& position) const;
+
+ private:
+  Index3 place_of(int rank) const;
+  int rank_at(const Index3& place) const;
+  Index cut(int axis, Index part) const;
+
+  Grid grid_;
+  Index3 parts_;
+  int halo_depth_;
+};
+
+}  // namespace undula

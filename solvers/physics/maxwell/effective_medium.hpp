@@ -1,0 +1,29 @@
+#pragma once
+
+#include <complex>
+#include <optional>
+#include <span>
+
+#include "solvers/geometry/mixture.hpp"
+
+// What one field component sees of a mixed cell: the harmonic mean of the materials as far as it
+// points along the interface's normal, and their arithmetic mean as far as it lies across it.
+namespace undula::maxwell {
+
+struct Dielectric {
+  double permittivity = 1;
+  double conductivity = 0;
+};
+
+/// Lossy materials are mixed as complex permittivities at `frequency`, at which the result is exact.
+/// Perfect conductors are left out; a cell of nothing else has no value.
+std::optional<Dielectric> effective_dielectric(const Mixture& mixture, int component,
+                                               std::span<const Material> materials, double frequency);
+
+std::optional<double> effective_permeability(const Mixture& mixture, int component,
+                                             std::span<const Material> materials);
+
+/// The complex relative permittivity, for time dependence exp(-i omega t).
+std::complex<double> permittivity_at(const Material& material, double frequency);
+
+}  // namespace undula::maxwell

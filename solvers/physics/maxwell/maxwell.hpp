@@ -1,0 +1,38 @@
+#pragma once
+
+#include "solvers/physics/physics.hpp"
+
+namespace undula::maxwell {
+
+/// Electromagnetic waves on the Yee grid: E on the edges of the cells, H on their faces.
+class Maxwell final : public Physics {
+ public:
+  explicit Maxwell(const Scenario& scenario);
+
+  const std::vector<FieldInfo>& fields() const override { return fields_; }
+  double parity(int field, int axis, Boundary wall) const override;
+
+  int halo_depth() const override { return 1; }
+  int layer_memories() const override;
+  double difference_scale(int axis, Index point, Stagger stagger) const override;
+
+  double fastest_speed() const override;
+  double stability_limit() const override;
+  double shortest_wavelength(double frequency) const override;
+
+  CoefficientRule coefficient_rule() const override;
+  std::vector<Drive> drives(const Source& source) const override;
+  double energy_unit() const override;
+
+ private:
+  void coefficients_at(const Scene& scene, const Index3& point, double frequency, std::span<double> out) const;
+
+  const Scenario& scenario_;
+  Frame frame_;
+  std::vector<FieldInfo> fields_;
+  double least_permittivity_ = kInfinity;
+  double least_permeability_ = kInfinity;
+  bool permeability_varies_ = false;
+};
+
+}  // namespace undula::maxwell
