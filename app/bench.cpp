@@ -45,7 +45,8 @@ class ScratchFolder {
   ScratchFolder(const Processor& processor, const Communicator& world) : owner_(world.is_root()) {
     std::string name;
     world.agree([&] {
-      name = (processor.node.size() == world.size() ? fs::temp_directory_path() : fs::current_path()) / "undula-bench-XXXXXX";
+      name = (processor.node.size() == world.size() ? fs::temp_directory_path() : fs::current_path()) /
+             "undula-bench-XXXXXX";
       if (owner_ && mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
     });
     path = world.broadcast(name);
@@ -81,11 +82,14 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
   for (const BenchConfig& bench : configs) {
     const Stopwatch clock;
-    const auto config = load_config({fmt::format("configs/bench/{}.yaml", bench.name), bench.text, options.overrides}, world);
+    const auto config =
+        load_config({fmt::format("configs/bench/{}.yaml", bench.name), bench.text, options.overrides}, world);
     const Processor processor = choose_processor(options.processor, world);
     const ScratchFolder folder(processor, world);
     reset_peak_host_bytes();
-    const Summary summary = run_job(*config, processor, {folder.path, false, options.processor.in_place, true, options.seconds}, clock, world);
+    const Summary summary =
+        run_job(*config, processor, {folder.path, false, options.processor.in_place, true, options.seconds},
+                clock, world);
     if (summary.status != "finished") return kFailed;
 
     const double bandwidth = copy_bandwidth(processor, world);
@@ -93,15 +97,19 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
     const double held = summary.peak_bytes_per_rank * summary.ranks / static_cast<double>(summary.cells);
     nlohmann::ordered_json& result = results.emplace_back(nlohmann::ordered_json{{"name", bench.name}});
     result.update(nlohmann::ordered_json::parse(to_json(summary)));
-    result.update({{"bytes_held_per_cell", held}, {"bytes_moved_per_cell", summary.bytes_moved_per_cell},
-                   {"copy_bytes_per_second", bandwidth}, {"share_of_copy_bandwidth", share}});
+    result.update({{"bytes_held_per_cell", held},
+                   {"bytes_moved_per_cell", summary.bytes_moved_per_cell},
+                   {"copy_bytes_per_second", bandwidth},
+                   {"share_of_copy_bandwidth", share}});
     if (!talk) continue;
-    fmt::print("{}: {} cells on {} of {}{}\n", bench.name, count_text(summary.cells), counted(summary.ranks, "rank"),
-               processor.description(), summary.in_place && !processor.backend->on_host() ? ", in place" : "");
-    fmt::print("  {} over {}; set-up {}; {:.1f} bytes held a cell\n", with_prefix(summary.cells_per_second(), "cell/s"),
-               counted(summary.steps, "step"), duration_text(summary.setup_seconds), held);
-    fmt::print("  copy bandwidth {}; {:.0f}% of it reached, at {:.1f} bytes moved a cell and step\n", with_prefix(bandwidth, "B/s"),
-               100 * share, summary.bytes_moved_per_cell);
+    fmt::print("{}: {} cells on {} of {}{}\n", bench.name, count_text(summary.cells),
+               counted(summary.ranks, "rank"), processor.description(),
+               summary.in_place && !processor.backend->on_host() ? ", in place" : "");
+    fmt::print("  {} over {}; set-up {}; {:.1f} bytes held a cell\n",
+               with_prefix(summary.cells_per_second(), "cell/s"), counted(summary.steps, "step"),
+               duration_text(summary.setup_seconds), held);
+    fmt::print("  copy bandwidth {}; {:.0f}% of it reached, at {:.1f} bytes moved a cell and step\n",
+               with_prefix(bandwidth, "B/s"), 100 * share, summary.bytes_moved_per_cell);
   }
   if (world.is_root() && options.json) fmt::print("{}\n", results.dump(2));
   return kFinished;

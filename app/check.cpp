@@ -15,19 +15,23 @@ std::string describe_memory(const Plan& plan, const Decomposition& decomposition
   double on_cpu = 0;
   double two_copies = 0;
   for_each_point({{-2, -2, -2}, {2, 2, 2}}, [&](const Index3& place) {
-    const auto rank = static_cast<int>(modulo(place[0], parts[0]) + parts[0] * (modulo(place[1], parts[1]) + parts[1] * modulo(place[2], parts[2])));
+    const auto rank =
+        static_cast<int>(modulo(place[0], parts[0]) +
+                         parts[0] * (modulo(place[1], parts[1]) + parts[1] * modulo(place[2], parts[2])));
     const MemoryNeed need = plan.memory_of(decomposition, rank, kPackWidth);
     on_cpu = std::max(on_cpu, need.on_device(true) + need.on_host);
     two_copies = std::max(two_copies, need.on_device(false));
   });
-  return fmt::format("memory      {} per rank in place (the CPU, or a full GPU), {} at full speed on a GPU\n", bytes_text(on_cpu),
-                     bytes_text(two_copies));
+  return fmt::format("memory      {} per rank in place (the CPU, or a full GPU), {} at full speed on a GPU\n",
+                     bytes_text(on_cpu), bytes_text(two_copies));
 }
 
 int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("{}: cannot be made: {}; choose another folder with -o", folder.string(), error.message()));
+  if (error)
+    throw InputError(fmt::format("{}: cannot be made: {}; choose another folder with -o", folder.string(),
+                                 error.message()));
   write_model_preview(scenario, folder / "preview.h5");
   return run_python("model", folder);
 }
@@ -37,12 +41,14 @@ int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
 int check_command(const CheckOptions& options, const Communicator& world) {
   const auto config = load_config(read_config(options.config, world), world);
   const Plan plan(config->scenario());
-  const Decomposition decomposition = decompose(*config, plan, options.ranks > 0 ? options.ranks : world.size());
+  const Decomposition decomposition =
+      decompose(*config, plan, options.ranks > 0 ? options.ranks : world.size());
   print_warnings(*config, world);
   int status = kFinished;
   world.agree([&] {
     if (!world.is_root()) return;
-    fmt::print("{}{}", describe_job(config->scenario(), plan, decomposition), describe_memory(plan, decomposition));
+    fmt::print("{}{}", describe_job(config->scenario(), plan, decomposition),
+               describe_memory(plan, decomposition));
     if (!options.output.empty()) status = draw_model(config->scenario(), options.output);
   });
   return status;

@@ -10,7 +10,8 @@
 namespace undula {
 namespace {
 
-CLI::App* add_command(CLI::App& app, const std::string& name, const std::string& help, const std::string& examples) {
+CLI::App* add_command(CLI::App& app, const std::string& name, const std::string& help,
+                      const std::string& examples) {
   return app.add_subcommand(name, help)->footer("Example:\n" + examples);
 }
 
@@ -30,7 +31,8 @@ void add_processor(CLI::App& command, ProcessorOptions& options) {
       ->check(CLI::IsMember({"auto", "cpu", "cuda", "hip"}));
   command.add_option("--instruction-set", options.instruction_set, "Compute on the CPU with these kernels")
       ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
-  command.add_flag("--in-place", options.in_place, "Hold one copy of the fields even where two would fit and be faster");
+  command.add_flag("--in-place", options.in_place,
+                   "Hold one copy of the fields even where two would fit and be faster");
 }
 
 void refuse_unknown_command(const CLI::App& app, const std::string& word) {
@@ -52,7 +54,10 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
                                   "  undula run radar.yaml\n"
                                   "  mpirun -n 4 undula run radar.yaml -o fine --set grid.spacing=1mm");
   add_config(*run_app, run.config);
-  run_app->add_option("-o,--output", run.output, "The folder for results; by default the config's path with .out")->type_name("DIR");
+  run_app
+      ->add_option("-o,--output", run.output,
+                   "The folder for results; by default the config's path with .out")
+      ->type_name("DIR");
   run_app->add_flag("--overwrite", run.overwrite, "Replace earlier results in that folder");
   add_processor(*run_app, run.processor);
 
@@ -61,13 +66,17 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
                                     "  undula check radar.yaml --ranks 64 -o preview");
   add_config(*check_app, check.config);
   check_app->add_option("--ranks", check.ranks, "Plan for this many ranks")->check(CLI::Range(1, 1 << 24));
-  check_app->add_option("-o,--output", check.output, "Also draw the model, into this folder")->type_name("DIR");
+  check_app->add_option("-o,--output", check.output, "Also draw the model, into this folder")
+      ->type_name("DIR");
 
   BenchOptions bench;
-  CLI::App* bench_app = add_command(app, "bench", "Time the benchmark jobs against this machine's memory bandwidth",
-                                    "  undula bench maxwell --backend cuda --json");
+  CLI::App* bench_app =
+      add_command(app, "bench", "Time the benchmark jobs against this machine's memory bandwidth",
+                  "  undula bench maxwell --backend cuda --json");
   bench_app->add_option("NAME", bench.name, "One of the jobs in configs/bench; by default all");
-  bench_app->add_option("--seconds", bench.seconds, "Stop stepping a job after this long")->capture_default_str()->check(CLI::PositiveNumber);
+  bench_app->add_option("--seconds", bench.seconds, "Stop stepping a job after this long")
+      ->capture_default_str()
+      ->check(CLI::PositiveNumber);
   bench_app->add_flag("--json", bench.json, "Print the figures as JSON");
   add_overrides(*bench_app, bench.overrides);
   add_processor(*bench_app, bench.processor);
@@ -77,12 +86,15 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
   report_app->add_option("DIR", folder, "The folder of results")->required();
 
   bool markdown = false;
-  CLI::App* schema_app = add_command(app, "schema", "Print the JSON Schema of a config", "  undula schema > undula.schema.json");
+  CLI::App* schema_app =
+      add_command(app, "schema", "Print the JSON Schema of a config", "  undula schema > undula.schema.json");
   schema_app->add_flag("--markdown", markdown, "Print the reference page instead");
 
   add_command(app, "info", "Print versions, back ends and devices", "  undula info");
-  app.footer("Example:\n  undula run examples/ground_penetrating_radar/radar.yaml -o radar.out\n  undula report radar.out\n\n"
-             "Exit status: 0 finished, 2 bad input, 1 anything else.");
+  app.footer(
+      "Example:\n  undula run examples/ground_penetrating_radar/radar.yaml -o radar.out\n  undula report "
+      "radar.out\n\n"
+      "Exit status: 0 finished, 2 bad input, 1 anything else.");
 
   try {
     if (count == 1) throw CLI::RequiredError("A command");
@@ -91,7 +103,8 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
   } catch (const CLI::Success& request) {
     return world.is_root() ? app.exit(request) : kFinished;
   } catch (const CLI::ParseError& error) {
-    const std::string command = app.get_subcommands().empty() ? "undula" : "undula " + app.get_subcommands().front()->get_name();
+    const std::string command =
+        app.get_subcommands().empty() ? "undula" : "undula " + app.get_subcommands().front()->get_name();
     throw InputError(command + ": " + error.what() + "; see '" + command + " --help'");
   }
 

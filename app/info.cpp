@@ -18,14 +18,17 @@ int info_command(const Communicator& world) {
   for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(name_of(set));
 
   fmt::print("undula         {} (results format {})\n", kVersion, kResultsFormatVersion);
-  fmt::print("back ends      cpu{}\n", census.built_for ? fmt::format(", {} ({})", name_of(*census.built_for), census.runtime) : "");
-  fmt::print("cpu            {}; instruction sets {}\n", counted(omp_get_max_threads(), "thread"), fmt::join(sets, ", "));
+  fmt::print("back ends      cpu{}\n",
+             census.built_for ? fmt::format(", {} ({})", name_of(*census.built_for), census.runtime) : "");
+  fmt::print("cpu            {}; instruction sets {}\n", counted(omp_get_max_threads(), "thread"),
+             fmt::join(sets, ", "));
   if (census.devices.empty()) fmt::print("gpu devices    none: {}\n", census.why_none);
   for (const gpu::Device& device : census.devices) {
     fmt::print("gpu device {:<3} {}, {}\n", device.index, device.name, bytes_text(device.memory_bytes));
   }
   fmt::print("MPI            {}\n", mpi_library_version());
-  fmt::print("GPU-aware MPI  {}; halos are staged through host memory\n", mpi_is_gpu_aware() ? "yes, but unused" : "no");
+  fmt::print("GPU-aware MPI  {}; halos are staged through host memory\n",
+             mpi_is_gpu_aware() ? "yes, but unused" : "no");
   fmt::print("HDF5           {}, parallel\n", h5::library_version());
   fmt::print("Catalyst       not in this build\n");
   return kFinished;

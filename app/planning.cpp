@@ -29,22 +29,26 @@ Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks) {
   if (const auto decomposition = Decomposition::choose(grid, ranks, depth)) return *decomposition;
   auto fewer = static_cast<int>(std::min<Index>(ranks, grid.total_cells()));
   while (!Decomposition::choose(grid, fewer, depth)) --fewer;
-  config.refuse(config.root()["grid"],
-                fmt::format("a grid of {} x {} x {} cells cannot be cut into {} boxes; use {}", grid[0].total_cells(),
-                            grid[1].total_cells(), grid[2].total_cells(), ranks, counted(fewer, "rank")));
+  config.refuse(
+      config.root()["grid"],
+      fmt::format("a grid of {} x {} x {} cells cannot be cut into {} boxes; use {}", grid[0].total_cells(),
+                  grid[1].total_cells(), grid[2].total_cells(), ranks, counted(fewer, "rank")));
 }
 
-bool fit_in_memory(LoadedConfig& config, const MemoryNeed& need, const Processor& processor, bool in_place_wanted,
-                   const Communicator& world) {
+bool fit_in_memory(LoadedConfig& config, const MemoryNeed& need, const Processor& processor,
+                   bool in_place_wanted, const Communicator& world) {
   const Backend& backend = *processor.backend;
   const auto require = [&](double bytes, double free, const char* where) {
     world.agree([&] {
       if (bytes <= free) return;
-      config.refuse(config.root()["grid"]["spacing"],
-                    fmt::format("the job needs {} of memory {}, but {} is free; use a coarser spacing, a smaller grid or "
-                                "snapshots{}, or more {}", bytes_text(bytes), where, bytes_text(free),
-                                config.scenario().precision == Precision::float64 ? ", single precision" : "",
-                                backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
+      config.refuse(
+          config.root()["grid"]["spacing"],
+          fmt::format(
+              "the job needs {} of memory {}, but {} is free; use a coarser spacing, a smaller grid or "
+              "snapshots{}, or more {}",
+              bytes_text(bytes), where, bytes_text(free),
+              config.scenario().precision == Precision::float64 ? ", single precision" : "",
+              backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
     });
   };
   const double on_host = need.on_host + (backend.on_host() ? need.on_device(true) : 0);
@@ -72,20 +76,25 @@ std::string describe_job(const Scenario& scenario, const Plan& plan, const Decom
   }
   if (std::equal(spacings.begin() + 1, spacings.end(), spacings.begin())) spacings.resize(1);
 
-  std::string text = fmt::format("physics     {}, {}D, {} precision\n", name_of(scenario.physics), grid.dimensions(),
-                                 name_of(scenario.precision));
-  text += fmt::format("cells       {} = {}{}, spacing {}\n", fmt::join(cells, " x "), count_text(grid.total_cells()),
-                      layers ? " with the absorbing layers" : "", fmt::join(spacings, " x "));
-  text += fmt::format("time step   {} ({:.3f} of the stability limit), {}, {} in all\n", with_prefix(scenario.time_step, "s"),
+  std::string text = fmt::format("physics     {}, {}D, {} precision\n", name_of(scenario.physics),
+                                 grid.dimensions(), name_of(scenario.precision));
+  text += fmt::format("cells       {} = {}{}, spacing {}\n", fmt::join(cells, " x "),
+                      count_text(grid.total_cells()), layers ? " with the absorbing layers" : "",
+                      fmt::join(spacings, " x "));
+  text += fmt::format("time step   {} ({:.3f} of the stability limit), {}, {} in all\n",
+                      with_prefix(scenario.time_step, "s"),
                       scenario.time_step / plan.physics().stability_limit(), counted(scenario.steps, "step"),
                       with_prefix(scenario.time_step * static_cast<double>(scenario.steps), "s"));
   if (!scenario.sources.empty()) {
     const double wavelength = plan.physics().shortest_wavelength(scenario.band.high);
-    text += fmt::format("resolution  {:.1f} cells per shortest wavelength ({} at {})\n", wavelength / grid.coarsest_spacing(),
-                        with_prefix(wavelength, "m"), with_prefix(scenario.band.high, "Hz"));
+    text += fmt::format("resolution  {:.1f} cells per shortest wavelength ({} at {})\n",
+                        wavelength / grid.coarsest_spacing(), with_prefix(wavelength, "m"),
+                        with_prefix(scenario.band.high, "Hz"));
   }
-  text += fmt::format("ranks       {} ({})\n", decomposition.ranks(), fmt::join(decomposition.parts(), " x "));
-  text += fmt::format("output      {} from {}\n", bytes_text(plan.output_bytes()), counted(std::ssize(scenario.monitors), "monitor"));
+  text +=
+      fmt::format("ranks       {} ({})\n", decomposition.ranks(), fmt::join(decomposition.parts(), " x "));
+  text += fmt::format("output      {} from {}\n", bytes_text(plan.output_bytes()),
+                      counted(std::ssize(scenario.monitors), "monitor"));
   return text;
 }
 

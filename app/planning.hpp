@@ -20,8 +20,8 @@ std::unique_ptr<LoadedConfig> load_config(const ConfigText& text, const Communic
 Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks);
 
 /// Whether the job must be stepped in place. Refuses one that does not fit even so.
-bool fit_in_memory(LoadedConfig& config, const MemoryNeed& need, const Processor& processor, bool in_place_wanted,
-                   const Communicator& world);
+bool fit_in_memory(LoadedConfig& config, const MemoryNeed& need, const Processor& processor,
+                   bool in_place_wanted, const Communicator& world);
 
 /// The lines on cells, time, resolution, ranks and output that `run` and `check` both print.
 std::string describe_job(const Scenario& scenario, const Plan& plan, const Decomposition& decomposition);

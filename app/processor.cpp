@@ -26,7 +26,8 @@ InstructionSet instruction_set_named(const std::string& name) {
   for (const InstructionSet set : usable) {
     if (name == name_of(set)) return set;
   }
-  throw InputError(fmt::format("--instruction-set {}: this processor does not have it; its best is {}", name, name_of(usable.back())));
+  throw InputError(fmt::format("--instruction-set {}: this processor does not have it; its best is {}", name,
+                               name_of(usable.back())));
 }
 
 /// Throws AgreedError, saying why, unless every rank gets a GPU.
@@ -57,18 +58,23 @@ Processor choose_processor(const ProcessorOptions& options, const Communicator& 
   share_cores(node);
   const bool gpu_named = options.backend != "auto" && options.backend != "cpu";
   if (gpu_named && options.instruction_set != "auto") {
-    throw InputError(fmt::format("--instruction-set is for the CPU; leave it out, or leave out --backend {}", options.backend));
+    throw InputError(fmt::format("--instruction-set is for the CPU; leave it out, or leave out --backend {}",
+                                 options.backend));
   }
   if (options.backend != "cpu" && options.instruction_set == "auto") {
     try {
       open_gpu(options.backend, world, processor);
       return processor;
     } catch (const AgreedError& error) {
-      if (gpu_named) throw InputError(fmt::format("--backend {}: {}; use --backend cpu or auto here", options.backend, error.what()));
+      if (gpu_named)
+        throw InputError(
+            fmt::format("--backend {}: {}; use --backend cpu or auto here", options.backend, error.what()));
       processor.remark = fmt::format("; auto chose the CPU because {}", error.what());
     }
   }
-  world.agree([&] { processor.backend = std::make_unique<CpuBackend>(instruction_set_named(options.instruction_set)); });
+  world.agree([&] {
+    processor.backend = std::make_unique<CpuBackend>(instruction_set_named(options.instruction_set));
+  });
   return processor;
 }
 

@@ -49,7 +49,8 @@ void Progress::update(Index step, double seconds) {
   const int columns = terminal_width();
   const int width = std::clamp(columns - kRoomForStatus, 5, 40);
   const auto filled = static_cast<int>(width * step / steps_);
-  const std::string line = fmt::format("[{:#<{}}{:.<{}}] {}", "", filled, "", width - filled, status(step, seconds));
+  const std::string line =
+      fmt::format("[{:#<{}}{:.<{}}] {}", "", filled, "", width - filled, status(step, seconds));
   fmt::print(stderr, "{}{}", kWipeLine, line.substr(0, columns - 1));
 }
 

@@ -37,16 +37,22 @@ std::vector<std::string> interpreters() {
 
 int run_python(const std::string& command, const std::filesystem::path& folder) {
   const char* known = std::getenv("PYTHONPATH");
-  setenv("PYTHONPATH", fmt::format("{}/python{}{}", kCheckout, known != nullptr ? ":" : "", known != nullptr ? known : "").c_str(), 1);
-  const std::string has_packages =
-      fmt::format("import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, 'undula {}'.split())))", kPackages);
+  setenv("PYTHONPATH",
+         fmt::format("{}/python{}{}", kCheckout, known != nullptr ? ":" : "", known != nullptr ? known : "")
+             .c_str(),
+         1);
+  const std::string has_packages = fmt::format(
+      "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, 'undula {}'.split())))",
+      kPackages);
   for (const std::string& python : interpreters()) {
     if (run_program({python, "-c", has_packages}) != 0) continue;
     return run_program({python, "-m", "undula", command, "--", folder.string()});
   }
-  throw std::runtime_error(fmt::format(
-      "drawing needs a Python with the undula package and {}; tried {}. Run scripts/quickstart, or 'pip install ./python' in the "
-      "checkout, or name an interpreter in UNDULA_PYTHON", kPackages, fmt::join(interpreters(), ", ")));
+  throw std::runtime_error(
+      fmt::format("drawing needs a Python with the undula package and {}; tried {}. Run scripts/quickstart, "
+                  "or 'pip install ./python' in the "
+                  "checkout, or name an interpreter in UNDULA_PYTHON",
+                  kPackages, fmt::join(interpreters(), ", ")));
 }
 
 }  // namespace undula

@@ -27,7 +27,8 @@ double seconds_to_next_commit(double elapsed) { return std::clamp(elapsed / 10, 
 
 /// Steps in batches of a fraction of a second. Only between them do ranks compare clocks, and the
 /// host wait for the device. Returns the status.
-std::string step_through(const Job& job, Simulation& simulation, ResultsWriter& writer, const RunSettings& settings) {
+std::string step_through(const Job& job, Simulation& simulation, ResultsWriter& writer,
+                         const RunSettings& settings) {
   constexpr double kSecondsInBatch = 0.2;
   const Index steps = job.scenario.steps;
   const StopRequest stop;
@@ -58,14 +59,16 @@ std::string step_through(const Job& job, Simulation& simulation, ResultsWriter& 
 
 void warn_of_idle_sources(LoadedConfig& config, const Simulation& simulation) {
   for (const int source : simulation.idle_sources()) {
-    config.root()["sources"][source].warn("this source lies in a perfect conductor or is shorted by a wall, so it drives nothing; move or turn it");
+    config.root()["sources"][source].warn(
+        "this source lies in a perfect conductor or is shorted by a wall, so it drives nothing; move or turn "
+        "it");
   }
 }
 
 }  // namespace
 
-Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings, const Stopwatch& clock,
-                const Communicator& world) {
+Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings,
+                const Stopwatch& clock, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   Backend& backend = *processor.backend;
   const Plan plan(scenario);
@@ -76,8 +79,9 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   on_root(world, [&] {
     folder.check(settings.overwrite);
     if (plan.output_bytes() <= folder.free_bytes()) return;
-    config.root()["monitors"].warn(fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
-                                               bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
+    config.root()["monitors"].warn(
+        fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
+                    bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
   });
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
@@ -86,7 +90,8 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   }
 
   const Job job{scenario, plan.physics(), decomposition, world, backend};
-  ResultsWriter writer(folder, world, {name_of(scenario.physics), config.resolved(), scenario.time_step, {}, {}});
+  ResultsWriter writer(folder, world,
+                       {name_of(scenario.physics), config.resolved(), scenario.time_step, {}, {}});
   const std::unique_ptr<Simulation> simulation = start_simulation(job, in_place, writer);
   warn_of_idle_sources(config, *simulation);
   print_warnings(config, world);
@@ -96,7 +101,8 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   });
   writer.commit("running");
 
-  Summary summary{"failed", name_of(backend.kind()), backend.description(), in_place, world.size(), scenario.grid.total_cells()};
+  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), in_place,
+                  world.size(), scenario.grid.total_cells()};
   summary.time_step = scenario.time_step;
   summary.bytes_moved_per_cell = plan.bytes_moved_per_cell();
   summary.setup_seconds = world.max(clock.seconds());

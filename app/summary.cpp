@@ -9,28 +9,30 @@
 namespace undula {
 
 std::string to_json(const Summary& summary) {
-  const nlohmann::ordered_json json{{"status", summary.status},
-                                    {"undula_version", kVersion},
-                                    {"backend", summary.backend},
-                                    {"device", summary.device},
-                                    {"in_place", summary.in_place},
-                                    {"ranks", summary.ranks},
-                                    {"cells", summary.cells},
-                                    {"steps", summary.steps},
-                                    {"resumed_from_step", 0},
-                                    {"time_step", summary.time_step},
-                                    {"setup_seconds", summary.setup_seconds},
-                                    {"stepping_seconds", summary.stepping_seconds},
-                                    {"cells_per_second", summary.cells_per_second()},
-                                    {"peak_bytes_per_rank", std::llround(summary.peak_bytes_per_rank)},
-                                    {"peak_host_bytes_per_rank", std::llround(summary.peak_host_bytes_per_rank)}};
+  const nlohmann::ordered_json json{
+      {"status", summary.status},
+      {"undula_version", kVersion},
+      {"backend", summary.backend},
+      {"device", summary.device},
+      {"in_place", summary.in_place},
+      {"ranks", summary.ranks},
+      {"cells", summary.cells},
+      {"steps", summary.steps},
+      {"resumed_from_step", 0},
+      {"time_step", summary.time_step},
+      {"setup_seconds", summary.setup_seconds},
+      {"stepping_seconds", summary.stepping_seconds},
+      {"cells_per_second", summary.cells_per_second()},
+      {"peak_bytes_per_rank", std::llround(summary.peak_bytes_per_rank)},
+      {"peak_host_bytes_per_rank", std::llround(summary.peak_host_bytes_per_rank)}};
   return json.dump(2) + "\n";
 }
 
 std::string closing_line(const Summary& summary) {
-  return fmt::format("{:<11} {} in {} at {}; set-up {}; peak memory {} a rank", summary.status, counted(summary.steps, "step"),
-                     duration_text(summary.stepping_seconds), with_prefix(summary.cells_per_second(), "cell/s"),
-                     duration_text(summary.setup_seconds), bytes_text(summary.peak_bytes_per_rank));
+  return fmt::format("{:<11} {} in {} at {}; set-up {}; peak memory {} a rank", summary.status,
+                     counted(summary.steps, "step"), duration_text(summary.stepping_seconds),
+                     with_prefix(summary.cells_per_second(), "cell/s"), duration_text(summary.setup_seconds),
+                     bytes_text(summary.peak_bytes_per_rank));
 }
 
 }  // namespace undula

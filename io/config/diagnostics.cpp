@@ -12,13 +12,16 @@
 namespace undula {
 namespace {
 
-std::vector<std::string> in_file_order(std::vector<std::pair<Location, std::string>> entries, const char* noun) {
+std::vector<std::string> in_file_order(std::vector<std::pair<Location, std::string>> entries,
+                                       const char* noun) {
   constexpr std::size_t kMostLines = 100;
-  std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
   entries.erase(std::unique(entries.begin(), entries.end()), entries.end());  // an alias repeats its anchor's
   std::vector<std::string> lines;
   for (std::size_t n = 0; n < std::min(entries.size(), kMostLines); ++n) lines.push_back(entries[n].second);
-  if (entries.size() > kMostLines) lines.push_back(fmt::format("... and {} more {}", entries.size() - kMostLines, noun));
+  if (entries.size() > kMostLines)
+    lines.push_back(fmt::format("... and {} more {}", entries.size() - kMostLines, noun));
   return lines;
 }
 
@@ -31,7 +34,8 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
     std::vector<std::size_t> row(b.size() + 1, i);
     for (std::size_t j = 1; j <= b.size(); ++j) {
       row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], before_last[j - 2] + 1);
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], before_last[j - 2] + 1);
     }
     before_last = std::exchange(last, std::move(row));
   }
@@ -62,13 +66,17 @@ void Diagnostics::warn(const Location& where, const std::string& message) {
   warnings_.emplace_back(where, prefix(where) + "warning: " + message);
 }
 
-std::string Diagnostics::errors() const { return fmt::format("{}", fmt::join(in_file_order(errors_, "errors"), "\n")); }
+std::string Diagnostics::errors() const {
+  return fmt::format("{}", fmt::join(in_file_order(errors_, "errors"), "\n"));
+}
 
 void Diagnostics::throw_errors() const {
   if (!errors_.empty()) throw InputError(errors());
 }
 
-std::vector<std::string> Diagnostics::take_warnings() { return in_file_order(std::exchange(warnings_, {}), "warnings"); }
+std::vector<std::string> Diagnostics::take_warnings() {
+  return in_file_order(std::exchange(warnings_, {}), "warnings");
+}
 
 Cursor Cursor::to(const Node* child) const {
   Cursor cursor = *this;
@@ -107,9 +115,11 @@ std::string nearest_name(std::string_view word, const std::vector<std::string>& 
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
   constexpr std::ptrdiff_t kMostNames = 20;
-  if (const std::string nearest = nearest_name(word, names); !nearest.empty()) return fmt::format("did you mean '{}'?", nearest);
+  if (const std::string nearest = nearest_name(word, names); !nearest.empty())
+    return fmt::format("did you mean '{}'?", nearest);
   if (names.size() == 1) return fmt::format("use {}", names.front());
-  return fmt::format("use one of {}{}", fmt::join(names.begin(), names.begin() + std::min(std::ssize(names), kMostNames), ", "),
+  return fmt::format("use one of {}{}",
+                     fmt::join(names.begin(), names.begin() + std::min(std::ssize(names), kMostNames), ", "),
                      std::ssize(names) > kMostNames ? " ..." : "");
 }
 

@@ -31,7 +31,8 @@ Json number_schema(const Syntax& syntax) {
   // Text is a number with its unit, or one that the editor's YAML reader does not take for a number.
   Json schema{{"type", {syntax.kind == Kind::integer ? "integer" : "number", "string"}},
               {"pattern", "^\\s*[-+]?(\\.?[0-9]|\\.?(inf|Inf|INF))"}};
-  if (std::isfinite(syntax.range.low)) schema[syntax.range.excludes_low ? "exclusiveMinimum" : "minimum"] = syntax.range.low;
+  if (std::isfinite(syntax.range.low))
+    schema[syntax.range.excludes_low ? "exclusiveMinimum" : "minimum"] = syntax.range.low;
   if (std::isfinite(syntax.range.high)) schema["maximum"] = syntax.range.high;
   return schema;
 }

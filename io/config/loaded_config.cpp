@@ -11,7 +11,8 @@ LoadedConfig::LoadedConfig(const ConfigText& source)
     : diagnostics_(source.path.string()), root_(parse_yaml(source.text, 0, diagnostics_)) {
   for (const std::string& assignment : source.overrides) apply_override(root_, assignment, diagnostics_);
   if (root_.kind != Node::Kind::map) {
-    refuse(root(), "this is not a config; one starts with lines such as 'physics: maxwell' (see the examples)");
+    refuse(root(),
+           "this is not a config; one starts with lines such as 'physics: maxwell' (see the examples)");
   }
 
   Config config;

@@ -31,14 +31,17 @@ Node* descend(Node& parent, const std::string& step, const Location& here, Diagn
   if (parent.kind == Kind::null) parent.kind = Kind::map;
   std::size_t index = parent.items.size();
   if (parent.kind == Kind::map) {
-    index = std::find_if(parent.items.begin(), parent.items.end(), [&](const Node& n) { return n.key == step; }) - parent.items.begin();
+    index =
+        std::find_if(parent.items.begin(), parent.items.end(), [&](const Node& n) { return n.key == step; }) -
+        parent.items.begin();
   } else if (parent.kind == Kind::scalar) {
     diagnostics.error(here, fmt::format("'{}' is a single value, with no '{}' inside it", parent.key, step));
     return nullptr;
   } else if (const auto read = std::from_chars(step.data(), step.data() + step.size(), index);
              read.ec != std::errc() || read.ptr != step.data() + step.size() || index > parent.items.size()) {
-    diagnostics.error(here, fmt::format("'{}' is a list of {}; name an item by its number, from 0, instead of '{}'",
-                                        parent.key, parent.items.size(), step));
+    diagnostics.error(here,
+                      fmt::format("'{}' is a list of {}; name an item by its number, from 0, instead of '{}'",
+                                  parent.key, parent.items.size(), step));
     return nullptr;
   }
   if (index == parent.items.size()) {
@@ -68,7 +71,8 @@ void apply_override(Node& root, const std::string& assignment, Diagnostics& diag
     if (target == nullptr) return;
   }
   if (value.kind == Kind::null) {
-    if (parent->items.size() > siblings) diagnostics.error(here, fmt::format("there is no '{}' to remove", steps.back()));
+    if (parent->items.size() > siblings)
+      diagnostics.error(here, fmt::format("there is no '{}' to remove", steps.back()));
     parent->items.erase(parent->items.begin() + (target - parent->items.data()));
     return;
   }

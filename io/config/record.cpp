@@ -20,15 +20,16 @@ void report_unknown(const Reading& reading, const Node& item, const std::vector<
   std::string remedy = suggestion(item.key, names);
   if (stray_digits) remedy = "if the value before it has a decimal comma, write a point";
   if (item.key.find(':') != std::string::npos) remedy = "put a space after the colon";
-  reading.diagnostics.error(item.key_location, fmt::format("unknown key '{}'{}{}; {}", item.key,
-                                                           reading.name.empty() ? "" : " in ", reading.name, remedy));
+  reading.diagnostics.error(
+      item.key_location, fmt::format("unknown key '{}'{}{}; {}", item.key, reading.name.empty() ? "" : " in ",
+                                     reading.name, remedy));
 }
 
 void report_missing(const Reading& reading, const std::string& name, const std::string& what) {
   const Node& node = reading.node;
   reading.diagnostics.error(node.key.empty() ? node.location : node.key_location,
-                            fmt::format("'{}' is missing{}{}; add it, as {}", name, reading.name.empty() ? "" : " from ",
-                                        reading.name, what));
+                            fmt::format("'{}' is missing{}{}; add it, as {}", name,
+                                        reading.name.empty() ? "" : " from ", reading.name, what));
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ bool read_keys(const Reading& reading, const Syntax& syntax,
   bool good = true;
   std::vector<std::string> meant;
   for (const Node& item : node.items) {
-    const auto key = std::find_if(syntax.keys.begin(), syntax.keys.end(), [&](auto& k) { return k.name == item.key; });
+    const auto key =
+        std::find_if(syntax.keys.begin(), syntax.keys.end(), [&](auto& k) { return k.name == item.key; });
     if (key != syntax.keys.end()) {
       good = read(key - syntax.keys.begin(), reading.of(item)) && good;
     } else if (syntax.tag.empty() || item.key != syntax.tag) {
@@ -51,7 +53,8 @@ bool read_keys(const Reading& reading, const Syntax& syntax,
   }
   for (const Syntax::Key& key : syntax.keys) {
     if (!key.required || node.find(key.name) != nullptr) continue;
-    if (std::find(meant.begin(), meant.end(), key.name) == meant.end()) report_missing(reading, key.name, describe(*key.syntax));
+    if (std::find(meant.begin(), meant.end(), key.name) == meant.end())
+      report_missing(reading, key.name, describe(*key.syntax));
     good = false;
   }
   return good;

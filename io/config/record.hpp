@@ -21,25 +21,30 @@ class Record {
 
   template <class Value, class Owner>
   Record& required(std::string name, Value Owner::*member, const Type<Value>& type, std::string help) {
-    return add({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), true, {}}, member, type);
+    return add({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), true, {}}, member,
+               type);
   }
 
   template <class Value, class Owner>
   Record& optional(std::string name, Value Owner::*member, const Type<Value>& type, std::string help) {
     const T defaults{};
-    return add({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, type.write(defaults.*member)},
+    return add({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false,
+                type.write(defaults.*member)},
                member, type);
   }
 
   /// A key that has no default, or one that depends on other keys.
   template <class Value, class Owner>
-  Record& optional(std::string name, std::optional<Value> Owner::*member, const Type<Value>& type, std::string help) {
-    syntax_.keys.push_back({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}});
-    members_.push_back({[=](const Reading& reading, T& whole) { return type.read(reading, (whole.*member).emplace()); },
-                        [=](const T& whole) {
-                          const std::optional<Value>& value = whole.*member;
-                          return value ? type.write(*value) : Node{};
-                        }});
+  Record& optional(std::string name, std::optional<Value> Owner::*member, const Type<Value>& type,
+                   std::string help) {
+    syntax_.keys.push_back(
+        {std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}});
+    members_.push_back(
+        {[=](const Reading& reading, T& whole) { return type.read(reading, (whole.*member).emplace()); },
+         [=](const T& whole) {
+           const std::optional<Value>& value = whole.*member;
+           return value ? type.write(*value) : Node{};
+         }});
     return *this;
   }
 
@@ -49,7 +54,9 @@ class Record {
     syntax.tag = tag;
     return {syntax,
             [syntax, members = members_](const Reading& reading, T& whole) {
-              return read_keys(reading, syntax, [&](std::size_t key, const Reading& value) { return members[key].read(value, whole); });
+              return read_keys(reading, syntax, [&](std::size_t key, const Reading& value) {
+                return members[key].read(value, whole);
+              });
             },
             [syntax, members = members_](const T& whole) {
               Node node = Node::of(Node::Kind::map);
@@ -91,9 +98,14 @@ class Tagged {
   template <class T>
   Tagged& when(std::string name, std::string help, const Record<T>& record) {
     const Type<T> type = record.type(syntax_.tag);
-    syntax_.keys.push_back({std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}});
-    cases_.push_back({[type](const Reading& reading, Variant& value) { return type.read(reading, value.template emplace<T>()); },
-                      [type](const Variant& value) { return std::holds_alternative<T>(value) ? type.write(std::get<T>(value)) : Node{}; }});
+    syntax_.keys.push_back(
+        {std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}});
+    cases_.push_back({[type](const Reading& reading, Variant& value) {
+                        return type.read(reading, value.template emplace<T>());
+                      },
+                      [type](const Variant& value) {
+                        return std::holds_alternative<T>(value) ? type.write(std::get<T>(value)) : Node{};
+                      }});
     return *this;
   }
 

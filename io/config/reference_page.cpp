@@ -39,7 +39,8 @@ std::string value_text(const Syntax& syntax) {
       if (syntax.fixed) return fmt::format("{} x ({})", syntax.fewest, value_text(syntax.parts[0]));
       return "list of: " + value_text(syntax.parts[0]);
     case Kind::dictionary: return "by name: " + value_text(syntax.parts[0]);
-    case Kind::either: return fmt::format("{}, or {}", value_text(syntax.parts[0]), value_text(syntax.parts[1]));
+    case Kind::either:
+      return fmt::format("{}, or {}", value_text(syntax.parts[0]), value_text(syntax.parts[1]));
     case Kind::record:
     case Kind::tagged: return "see below";
     default: break;
@@ -83,7 +84,8 @@ class Page {
     text += "\n| key | value | default | meaning |\n| --- | --- | --- | --- |\n";
     for (const Syntax::Key& key : record.keys) {
       std::string fallback = key.required ? "required" : "";
-      if (key.fallback && structure_in(*key.syntax) == nullptr) fallback = fmt::format("`{}`", inline_yaml(*key.fallback));
+      if (key.fallback && structure_in(*key.syntax) == nullptr)
+        fallback = fmt::format("`{}`", inline_yaml(*key.fallback));
       text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, value_text(*key.syntax), fallback, key.help);
     }
   }
@@ -91,7 +93,8 @@ class Page {
   void add_sections_under(const std::string& owner, const Syntax& record) {
     for (const Syntax::Key& key : record.keys) {
       const Syntax* structure = structure_in(*key.syntax);
-      if (structure != nullptr) add_section((structure->kind == Kind::record ? owner : "") + key.name, key.help, *structure);
+      if (structure != nullptr)
+        add_section((structure->kind == Kind::record ? owner : "") + key.name, key.help, *structure);
     }
   }
 

@@ -61,11 +61,13 @@ std::string describe(const Syntax& syntax) {
   switch (syntax.kind) {
     case Syntax::Kind::choice: return fmt::format("{}", fmt::join(syntax.choices, " or "));
     case Syntax::Kind::list: {
-      const std::string count = syntax.fewest == 0 ? "" : fmt::format(" of {}{}", syntax.fewest, syntax.fixed ? "" : " or more");
+      const std::string count =
+          syntax.fewest == 0 ? "" : fmt::format(" of {}{}", syntax.fewest, syntax.fixed ? "" : " or more");
       return fmt::format("a list{}, each {}", count, describe(syntax.parts[0]));
     }
     case Syntax::Kind::dictionary: return fmt::format("names, each with {}", describe(syntax.parts[0]));
-    case Syntax::Kind::either: return fmt::format("{}, or {}", describe(syntax.parts[0]), describe(syntax.parts[1]));
+    case Syntax::Kind::either:
+      return fmt::format("{}, or {}", describe(syntax.parts[0]), describe(syntax.parts[1]));
     case Syntax::Kind::record: return "a mapping of keys to values";
     case Syntax::Kind::tagged: return fmt::format("a mapping with a '{}'", syntax.tag);
     default: return syntax.noun;
@@ -77,8 +79,9 @@ bool has_list_shape(const Reading& reading, const Syntax& syntax) {
   if (node.kind == Node::Kind::null && syntax.fewest == 0) return true;
   if (node.kind != Node::Kind::list || node.items.size() < syntax.fewest) return reading.refuse_shape(syntax);
   if (!syntax.fixed || node.items.size() == syntax.fewest) return true;
-  return reading.refuse(fmt::format("found {} values, but {} are needed; if one has a decimal comma, write a point",
-                                    node.items.size(), syntax.fewest));
+  return reading.refuse(
+      fmt::format("found {} values, but {} are needed; if one has a decimal comma, write a point",
+                  node.items.size(), syntax.fewest));
 }
 
 Type<std::string> text(std::string noun) {
@@ -119,7 +122,8 @@ Type<Index> integer(Index low, Index high) {
     if (read.dimension || read.value != std::floor(read.value)) {
       throw QuantityError(fmt::format("found '{}'; write a bare whole number", written));
     }
-    if (read.value > range.high) throw QuantityError(fmt::format("{} is too large; the most is {}", written, range.high));
+    if (read.value > range.high)
+      throw QuantityError(fmt::format("{} is too large; the most is {}", written, range.high));
     require_within(range, read.value, written);
     return static_cast<Index>(read.value);
   };
@@ -132,7 +136,8 @@ Type<int> choice(std::vector<std::string> names) {
   syntax.choices = std::move(names);
   const auto parse = [known = syntax.choices](const std::string& word) {
     const auto found = std::find(known.begin(), known.end(), word);
-    if (found == known.end()) throw QuantityError(fmt::format("'{}' is not known; {}", word, suggestion(word, known)));
+    if (found == known.end())
+      throw QuantityError(fmt::format("'{}' is not known; {}", word, suggestion(word, known)));
     return static_cast<int>(found - known.begin());
   };
   return scalar<int>(syntax, parse, [known = syntax.choices](int n) { return known[n]; });

@@ -21,13 +21,32 @@ struct Reading {
   bool refuse_shape(const Syntax& wanted) const;
 };
 
+/// A function whose copies share what it captured. Types capture the types inside them, so deep
+/// copies would multiply with every level.
+template <class Signature>
+class SharedFunction {
+ public:
+  template <class Callable>
+  requires(!std::is_same_v<Callable, SharedFunction>)
+      SharedFunction(Callable callable)  // NOLINT(google-explicit-constructor): as std::function's
+      : function_(std::make_shared<const std::function<Signature>>(std::move(callable))) {}
+
+  template <class... Arguments>
+  auto operator()(Arguments&&... arguments) const {
+    return (*function_)(std::forward<Arguments>(arguments)...);
+  }
+
+ private:
+  std::shared_ptr<const std::function<Signature>> function_;
+};
+
 /// All that there is to know of a kind of value: what it looks like, and how to read and write it.
 template <class T>
 struct Type {
   Syntax syntax;
   /// Returns false after reporting a mistake; the parts that were right are still filled in.
-  std::function<bool(const Reading&, T&)> parse;
-  std::function<Node(const T&)> write;
+  SharedFunction<bool(const Reading&, T&)> parse;
+  SharedFunction<Node(const T&)> write;
 
   bool read(const Reading& reading, T& value) const {
     const bool good = parse(reading, value);
@@ -67,8 +86,9 @@ Type<T> converted(Type<From> from, Convert convert, Back back) {
 /// An enumeration, by the names of its values in order.
 template <class Enum>
 Type<Enum> choice_of(std::vector<std::string> names) {
-  return converted<Enum>(choice(std::move(names)), [](int n) { return static_cast<Enum>(n); },
-                         [](Enum value) { return static_cast<int>(value); });
+  return converted<Enum>(
+      choice(std::move(names)), [](int n) { return static_cast<Enum>(n); },
+      [](Enum value) { return static_cast<int>(value); });
 }
 
 /// Reports a node that is not a list of the length that its syntax asks for.
@@ -125,7 +145,12 @@ Type<T> either(Type<T> single, Type<T> several) {
 template <class T>
 Type<std::array<T, 3>> per_axis(Type<T> item) {
   using Triple = std::array<T, 3>;
-  return either(converted<Triple>(item, [](T v) { return Triple{v, v, v}; }, [](const Triple& all) { return all[0]; }),
+  return either(converted<Triple>(
+                    item,
+                    [](T v) {
+                      return Triple{v, v, v};
+                    },
+                    [](const Triple& all) { return all[0]; }),
                 tuple_of<3>(item));
 }
 
@@ -140,7 +165,8 @@ Type<Named<T>> by_name(Type<T> item) {
   syntax.parts = {item.syntax};
   return {syntax,
           [syntax, item](const Reading& reading, Named<T>& values) {
-            if (reading.node.kind != Node::Kind::map && reading.node.kind != Node::Kind::null) return reading.refuse_shape(syntax);
+            if (reading.node.kind != Node::Kind::map && reading.node.kind != Node::Kind::null)
+              return reading.refuse_shape(syntax);
             bool good = true;
             for (const Node& entry : reading.node.items) {
               good = item.read(reading.of(entry), values.emplace_back(entry.key, T{}).second) && good;

@@ -30,7 +30,8 @@ class TreeBuilder final : public YAML::EventHandler {
     close();
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor, const std::string& value) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
     open(Kind::scalar, mark, anchor);
     open_.back().node.text = value;
     weight_ += value.size() / sizeof(Node);
@@ -39,7 +40,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto known = anchors_.find(anchor);
-    if (known == anchors_.end()) throw YAML::ParserException(mark, "an alias may not stand inside its own anchor");
+    if (known == anchors_.end())
+      throw YAML::ParserException(mark, "an alias may not stand inside its own anchor");
     count_copy(known->second.weight, mark);
     weight_ += known->second.weight;
     attach(known->second.node);
@@ -60,7 +62,9 @@ class TreeBuilder final : public YAML::EventHandler {
     close();
   }
 
-  Location locate(const YAML::Mark& mark) const { return {origin_, std::max(mark.line, 0) + 1, std::max(mark.column, 0) + 1}; }
+  Location locate(const YAML::Mark& mark) const {
+    return {origin_, std::max(mark.line, 0) + 1, std::max(mark.column, 0) + 1};
+  }
 
  private:
   struct Built {
@@ -71,7 +75,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     constexpr std::size_t kDeepest = 32;
-    if (open_.size() > kDeepest) throw YAML::ParserException(mark, fmt::format("nested more than {} deep", kDeepest));
+    if (open_.size() > kDeepest)
+      throw YAML::ParserException(mark, fmt::format("nested more than {} deep", kDeepest));
     open_.push_back({Node::of(kind), anchor, weight_++});
     open_.back().node.location = locate(mark);
   }
@@ -98,7 +103,8 @@ class TreeBuilder final : public YAML::EventHandler {
     } else if (root.kind == Kind::null) {
       root = std::move(node);
     } else if (node.kind != Kind::null) {
-      diagnostics_.error(node.location, "a second YAML document starts here; a config is one, so remove the '---'");
+      diagnostics_.error(node.location,
+                         "a second YAML document starts here; a config is one, so remove the '---'");
     }
   }
 
@@ -114,7 +120,9 @@ class TreeBuilder final : public YAML::EventHandler {
       if (key.kind != Kind::scalar) {
         diagnostics_.error(key.location, "a key must be a plain name");
       } else if (const auto [known, fresh] = first_line.emplace(key.text, key.location.line); !fresh) {
-        diagnostics_.error(key.location, fmt::format("duplicate key '{}', first given on line {}; remove one of them", key.text, known->second));
+        diagnostics_.error(key.location,
+                           fmt::format("duplicate key '{}', first given on line {}; remove one of them",
+                                       key.text, known->second));
       } else if (key.text == "<<") {
         merged = value.kind == Kind::list ? std::move(value.items) : std::vector{std::move(value)};
       } else {
@@ -122,9 +130,11 @@ class TreeBuilder final : public YAML::EventHandler {
       }
     }
     for (Node& other : merged) {
-      if (other.kind != Kind::map) diagnostics_.error(map.location, "'<<' merges a mapping, or a list of them");
+      if (other.kind != Kind::map)
+        diagnostics_.error(map.location, "'<<' merges a mapping, or a list of them");
       for (Node& item : other.items) {
-        if (other.kind == Kind::map && first_line.emplace(item.key, 0).second) map.items.push_back(std::move(item));
+        if (other.kind == Kind::map && first_line.emplace(item.key, 0).second)
+          map.items.push_back(std::move(item));
       }
     }
   }
@@ -167,9 +177,11 @@ Node parse_yaml(const std::string& text, int origin, Diagnostics& diagnostics) {
       if (++documents > kMostDocuments) throw YAML::ParserException(builder.last_mark, "stray characters");
     }
   } catch (const YAML::Exception& error) {
-    diagnostics.error(builder.locate(error.mark),
-                      fmt::format("cannot be read as YAML: {}; look at the indentation (spaces, not tabs), brackets and "
-                                  "quotes here and just above", error.msg));
+    diagnostics.error(
+        builder.locate(error.mark),
+        fmt::format("cannot be read as YAML: {}; look at the indentation (spaces, not tabs), brackets and "
+                    "quotes here and just above",
+                    error.msg));
     diagnostics.throw_errors();
   }
   return std::move(builder.root);

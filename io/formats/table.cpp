@@ -80,9 +80,10 @@ std::optional<char> separator_of_numbers(std::string_view line) {
     const auto numbers = std::count_if(cells.begin(), cells.end(), is_number);
     // A row with a mistake in it must not pass for a title, so one leading number is enough.
     if (cells.size() < 2 || (numbers < 2 && !is_number(cells.front()))) continue;
-    if (separator == ' ' ? numbers == std::ssize(cells) : separator != ',' || std::none_of(cells.begin(), cells.end(), [](const Cell& cell) {
-          return !is_number(cell) && cell.text.find(' ') != std::string::npos;
-        })) {
+    if (separator == ' ' ? numbers == std::ssize(cells)
+                         : separator != ',' || std::none_of(cells.begin(), cells.end(), [](const Cell& cell) {
+                             return !is_number(cell) && cell.text.find(' ') != std::string::npos;
+                           })) {
       return separator;
     }
   }
@@ -94,27 +95,33 @@ std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
   const std::size_t open = heading.find_first_of("([");
   if (open == std::string_view::npos) return {lower_case(heading), ""};
   const std::string_view unit = heading.substr(open + 1);
-  return {lower_case(trimmed(heading.substr(0, open))), std::string(unit.substr(0, unit.find_first_of(")]")))};
+  return {lower_case(trimmed(heading.substr(0, open))),
+          std::string(unit.substr(0, unit.find_first_of(")]")))};
 }
 
 }  // namespace
 
 Table::Table(const std::filesystem::path& path) : name_(path.string()) {
   const std::string text = replaced(read_text_file(path), "\xEF\xBB\xBF", "");
-  if (text.find('\0') != std::string::npos) throw InputError(name_ + ":1:1: this is not UTF-8 text; save it as CSV in UTF-8");
+  if (text.find('\0') != std::string::npos)
+    throw InputError(name_ + ":1:1: this is not UTF-8 text; save it as CSV in UTF-8");
   const std::vector<Line> lines = lines_of(text);
   const auto first = std::find_if(lines.begin(), lines.end(), [](const Line& line) {
     return !is_comment(line.text) && separator_of_numbers(line.text);
   });
   if (first == lines.end()) {
-    throw InputError(name_ + ":1:1: no row of numbers was found; part the columns with commas, semicolons, tabs or spaces");
+    throw InputError(
+        name_ +
+        ":1:1: no row of numbers was found; part the columns with commas, semicolons, tabs or spaces");
   }
   const char separator = separator_of_numbers(first->text).value_or(',');
   for (auto line = first; line != lines.end(); ++line) {
     if (is_comment(line->text)) continue;
     rows_.push_back({line->number, split(line->text, separator)});
     if (rows_.back().cells.size() != columns()) {
-      refuse(rows_.back(), 0, fmt::format("this row has {} values, but the first has {}", rows_.back().cells.size(), columns()));
+      refuse(
+          rows_.back(), 0,
+          fmt::format("this row has {} values, but the first has {}", rows_.back().cells.size(), columns()));
     }
   }
   if (first == lines.begin()) return;
@@ -135,7 +142,8 @@ std::optional<std::size_t> Table::find(std::initializer_list<std::string_view> n
 }
 
 std::vector<double> Table::column(std::size_t index, const QuantityKind* kind) const {
-  const std::string unit = headings_.cells.empty() || kind == nullptr ? "" : name_and_unit(headings_.cells[index].text).second;
+  const std::string unit =
+      headings_.cells.empty() || kind == nullptr ? "" : name_and_unit(headings_.cells[index].text).second;
   std::vector<double> values;
   const Row* row = &headings_;
   try {
@@ -143,7 +151,8 @@ std::vector<double> Table::column(std::size_t index, const QuantityKind* kind) c
     for (row = rows_.data(); row != rows_.data() + rows_.size(); ++row) {
       const std::string text = number_text(row->cells[index]);
       const bool bare = !unit.empty() && !parse_quantity(text).dimension;
-      values.push_back(parse_quantity(bare ? fmt::format("{} {}", text, unit) : text, kind != nullptr ? *kind : kPlainNumber));
+      values.push_back(parse_quantity(bare ? fmt::format("{} {}", text, unit) : text,
+                                      kind != nullptr ? *kind : kPlainNumber));
       if (!std::isfinite(values.back())) throw QuantityError("the value must be finite");
     }
   } catch (const QuantityError& error) {
@@ -152,7 +161,9 @@ std::vector<double> Table::column(std::size_t index, const QuantityKind* kind) c
   return values;
 }
 
-void Table::refuse(std::size_t row, std::size_t column, const std::string& why) const { refuse(rows_[row], column, why); }
+void Table::refuse(std::size_t row, std::size_t column, const std::string& why) const {
+  refuse(rows_[row], column, why);
+}
 
 void Table::refuse(const Row& row, std::size_t column, const std::string& why) const {
   const std::size_t position = column < row.cells.size() ? row.cells[column].position : 0;

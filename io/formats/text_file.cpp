@@ -42,7 +42,8 @@ std::string read_text_file(const fs::path& path) {
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     text.append(block.data(), file.gcount());
     if (text.size() > kMostMebibytes << 20U) {
-      throw InputError(fmt::format("{}: larger than the limit of {} MiB for a text file", path.string(), kMostMebibytes));
+      throw InputError(
+          fmt::format("{}: larger than the limit of {} MiB for a text file", path.string(), kMostMebibytes));
     }
   }
   return text;

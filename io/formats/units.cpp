@@ -44,9 +44,21 @@ constexpr auto kUnits = std::to_array<NamedUnit>({
     {"ft", {kLength.dimension, -4, 3048}, false},
 });
 
-constexpr auto kPrefixes = std::to_array<std::pair<std::string_view, int>>(
-    {{"a", -18}, {"f", -15}, {"p", -12}, {"n", -9}, {"u", -6}, {"µ", -6}, {"μ", -6}, {"m", -3},
-     {"c", -2}, {"d", -1}, {"k", 3}, {"M", 6}, {"G", 9}, {"T", 12}, {"P", 15}});
+constexpr auto kPrefixes = std::to_array<std::pair<std::string_view, int>>({{"a", -18},
+                                                                            {"f", -15},
+                                                                            {"p", -12},
+                                                                            {"n", -9},
+                                                                            {"u", -6},
+                                                                            {"µ", -6},
+                                                                            {"μ", -6},
+                                                                            {"m", -3},
+                                                                            {"c", -2},
+                                                                            {"d", -1},
+                                                                            {"k", 3},
+                                                                            {"M", 6},
+                                                                            {"G", 9},
+                                                                            {"T", 12},
+                                                                            {"P", 15}});
 
 Unit look_up(std::string_view name) {
   for (const NamedUnit& known : kUnits) {
@@ -60,7 +72,8 @@ Unit look_up(std::string_view name) {
     }
   }
   if (name.ends_with("rad")) throw QuantityError("frequencies are in Hz, never rad/s; divide by 2 pi");
-  throw QuantityError(fmt::format("'{}' is not a known unit; letter case matters, as in mm, ns, MHz, S/m", name));
+  throw QuantityError(
+      fmt::format("'{}' is not a known unit; letter case matters, as in mm, ns, MHz, S/m", name));
 }
 
 /// A product of powers: "g/cm^3", "A*m", "A m". A slash divides by the one term after it.
@@ -82,12 +95,14 @@ Unit parse_unit(std::string text) {
     int power = 1;
     if (name_end < term.size()) {
       const char* last = term.data() + term.size();
-      const auto read = std::from_chars(term.data() + name_end + (term[name_end] == '^' ? 1 : 0), last, power);
+      const auto read =
+          std::from_chars(term.data() + name_end + (term[name_end] == '^' ? 1 : 0), last, power);
       if (read.ec != std::errc() || read.ptr != last || power < -9 || power > 9) {
         throw QuantityError(fmt::format("'{}' is not a unit; write powers as in m^3", term));
       }
     }
-    for (std::size_t n = 0; n < product.dimension.size(); ++n) product.dimension[n] += sign * power * unit.dimension[n];
+    for (std::size_t n = 0; n < product.dimension.size(); ++n)
+      product.dimension[n] += sign * power * unit.dimension[n];
     product.decade += sign * power * unit.decade;
     product.factor *= std::pow(unit.factor, sign * power);
     sign = 1;
@@ -108,12 +123,14 @@ Digits split_number(std::string_view text) {
   Digits digits;
   std::size_t at = text.starts_with('+') || text.starts_with('-') ? 1 : 0;
   if (text.starts_with('-')) digits.mantissa = "-";
-  for (; at < text.size() && std::string_view("0123456789._").find(text[at]) != std::string_view::npos; ++at) {
+  for (; at < text.size() && std::string_view("0123456789._").find(text[at]) != std::string_view::npos;
+       ++at) {
     if (text[at] != '_') digits.mantissa += text[at];
   }
   if (at + 1 < text.size() && (text[at] == 'e' || text[at] == 'E')) {
     int exponent = 0;
-    const auto read = std::from_chars(&text[at + 1] + (text[at + 1] == '+' ? 1 : 0), text.data() + text.size(), exponent);
+    const auto read =
+        std::from_chars(&text[at + 1] + (text[at + 1] == '+' ? 1 : 0), text.data() + text.size(), exponent);
     if (read.ec == std::errc()) {
       digits.exponent = exponent;
       at = read.ptr - text.data();
@@ -143,7 +160,8 @@ Quantity parse_quantity(std::string_view text) {
   const auto not_a_number = [&] { return QuantityError(fmt::format("'{}' is not a number", text)); };
   if (digits.mantissa.find_first_of("0123456789") == std::string::npos) throw not_a_number();
   if (digits.rest.starts_with(',')) {
-    throw QuantityError(fmt::format("'{}' has a comma; write a decimal point, and no separator of thousands", text));
+    throw QuantityError(
+        fmt::format("'{}' has a comma; write a decimal point, and no separator of thousands", text));
   }
   if (digits.rest.find_first_of("0123456789+-*") == 0) throw not_a_number();
 
@@ -166,8 +184,9 @@ double parse_quantity(std::string_view text, const QuantityKind& kind) {
 }
 
 std::string noun_for(const Dimension& dimension) {
-  for (const QuantityKind& kind : {kPlainNumber, kLength, kTime, kFrequency, kSpeed, kDensity, kConductivity, kCurrent,
-                                   kCurrentMoment, kSheetCurrent, kVoltage, kMagneticMoment, kElectricField}) {
+  for (const QuantityKind& kind :
+       {kPlainNumber, kLength, kTime, kFrequency, kSpeed, kDensity, kConductivity, kCurrent, kCurrentMoment,
+        kSheetCurrent, kVoltage, kMagneticMoment, kElectricField}) {
     if (kind.dimension == dimension) return kind.noun;
   }
   return "another kind of quantity";
@@ -177,7 +196,8 @@ std::string exact_text(double value) {
   if (std::isinf(value)) return value > 0 ? ".inf" : "-.inf";
   std::string text = fmt::format("{}", value);
   // YAML 1.1 takes 1e-09 for a string, and 1.0e-09 for a number.
-  if (const auto e = text.find('e'); e != std::string::npos && text.find('.') == std::string::npos) text.insert(e, ".0");
+  if (const auto e = text.find('e'); e != std::string::npos && text.find('.') == std::string::npos)
+    text.insert(e, ".0");
   return text;
 }
 

@@ -52,7 +52,9 @@ void Handle::close() {
   if (is_open()) check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)));
 }
 
-hid_t type_of(Precision precision) { return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE; }
+hid_t type_of(Precision precision) {
+  return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
 
 Handle create_file(const std::filesystem::path& path, const Communicator& communicator) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -84,11 +86,14 @@ void select(hid_t space, const Extents& start, const Extents& count) {
   check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
 }
 
-Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, hid_t properties) {
-  return Handle(H5Dcreate2(parent, name.c_str(), type, create_space(extents), H5P_DEFAULT, properties, H5P_DEFAULT));
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents,
+                      hid_t properties) {
+  return Handle(
+      H5Dcreate2(parent, name.c_str(), type, create_space(extents), H5P_DEFAULT, properties, H5P_DEFAULT));
 }
 
-Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, const void* values) {
+Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents,
+                     const void* values) {
   Handle dataset = create_dataset(parent, name, type, extents);
   if (extents.front() > 0) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   return dataset;
@@ -96,7 +101,8 @@ Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Ex
 
 void write_attribute(hid_t object, const char* name, const std::string& text) {
   const char* characters = text.c_str();
-  write_attribute(object, name, utf8_string_type(), Handle(H5Screate(H5S_SCALAR)), static_cast<const void*>(&characters));
+  write_attribute(object, name, utf8_string_type(), Handle(H5Screate(H5S_SCALAR)),
+                  static_cast<const void*>(&characters));
 }
 
 void write_attribute(hid_t object, const char* name, int number) {
@@ -107,7 +113,8 @@ void write_attribute(hid_t object, const char* name, const std::vector<std::stri
   std::vector<const char*> characters;
   characters.reserve(texts.size());
   for (const std::string& text : texts) characters.push_back(text.c_str());
-  write_attribute(object, name, utf8_string_type(), create_space({texts.size()}), static_cast<const void*>(characters.data()));
+  write_attribute(object, name, utf8_string_type(), create_space({texts.size()}),
+                  static_cast<const void*>(characters.data()));
 }
 
 std::string library_version() {

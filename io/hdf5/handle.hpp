@@ -52,7 +52,8 @@ void select(hid_t space, const Extents& start, const Extents& count);
 Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents,
                       hid_t properties = H5P_DEFAULT);
 /// Creates a dataset and writes all of it.
-Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents, const void* values);
+Handle write_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& extents,
+                     const void* values);
 
 void write_attribute(hid_t object, const char* name, const std::string& text);
 void write_attribute(hid_t object, const char* name, int number);

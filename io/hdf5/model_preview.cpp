@@ -13,7 +13,8 @@ std::vector<double> pixels_along(const Axis& axis, bool in_plane) {
   const Index count = in_plane ? std::min(8 * axis.cells, kMostPixels) : 1;
   std::vector<double> centres;
   for (Index n = 0; n < count; ++n) {
-    centres.push_back(axis.position((static_cast<double>(n) + 0.5) * static_cast<double>(axis.cells) / static_cast<double>(count)));
+    centres.push_back(axis.position((static_cast<double>(n) + 0.5) * static_cast<double>(axis.cells) /
+                                    static_cast<double>(count)));
   }
   return centres;
 }
@@ -23,18 +24,21 @@ void write_slice(hid_t file, const Scene& scene, const std::string& axes) {
   std::array<std::vector<double>, 3> pixels;
   for (int axis = 0; axis < 3; ++axis) {
     pixels[axis] = pixels_along(scene.grid()[axis], axes.find(kAxisNames[axis]) != std::string::npos);
-    h5::write_attribute(h5::write_dataset(group, kAxisNames[axis], H5T_NATIVE_DOUBLE, {pixels[axis].size()}, pixels[axis].data()),
+    h5::write_attribute(h5::write_dataset(group, kAxisNames[axis], H5T_NATIVE_DOUBLE, {pixels[axis].size()},
+                                          pixels[axis].data()),
                         "units", "m");
   }
   std::vector<int> materials;
   for (const double z : pixels[2]) {
     for (const double y : pixels[1]) {
       const Region row{{pixels[0].front(), y, z}, {pixels[0].back(), y, z}};
-      const Scene seen = scene.where([&](const Scene::Item& item) { return item.bounds.touches(row) ? Cover::part : Cover::none; });
+      const Scene seen = scene.where(
+          [&](const Scene::Item& item) { return item.bounds.touches(row) ? Cover::part : Cover::none; });
       for (const double x : pixels[0]) materials.push_back(seen.material_at({x, y, z}));
     }
   }
-  h5::write_dataset(group, "material", H5T_NATIVE_INT, {pixels[2].size(), pixels[1].size(), pixels[0].size()}, materials.data());
+  h5::write_dataset(group, "material", H5T_NATIVE_INT, {pixels[2].size(), pixels[1].size(), pixels[0].size()},
+                    materials.data());
 }
 
 std::vector<std::string> slices_of(const Grid& grid) {

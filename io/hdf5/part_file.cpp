@@ -39,7 +39,8 @@ void split_transfer(const Transfer& whole, std::size_t value_bytes, std::vector<
   for (const hsize_t extent : whole.count) bytes *= extent;
   if (bytes == 0) return;
   if (bytes <= kMostBytes) return pieces.push_back(whole);
-  const auto axis = std::find_if(whole.count.begin(), whole.count.end(), [](hsize_t n) { return n > 1; }) - whole.count.begin();
+  const auto axis = std::find_if(whole.count.begin(), whole.count.end(), [](hsize_t n) { return n > 1; }) -
+                    whole.count.begin();
   Transfer first = whole;
   Transfer second = whole;
   first.count[axis] /= 2;
@@ -55,7 +56,8 @@ void write_piece(hid_t dataset, hid_t type, const Transfer* piece, bool collecti
   const h5::Handle transfer(H5Pcreate(H5P_DATASET_XFER));
   if (collective) h5::check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
   const h5::Handle in_file(H5Dget_space(dataset));
-  const h5::Handle in_memory = piece != nullptr ? h5::create_space(piece->count) : h5::Handle(H5Scopy(in_file));
+  const h5::Handle in_memory =
+      piece != nullptr ? h5::create_space(piece->count) : h5::Handle(H5Scopy(in_file));
   if (piece != nullptr) {
     h5::select(in_file, piece->start, piece->count);
   } else {
@@ -102,22 +104,28 @@ PartFile::Dataset& PartFile::dataset_of(const Series& series, int variable, Inde
   if (dataset.handle.is_open()) return dataset;
   together([&] {
     const bool known = H5Lexists(file_, series.name.c_str(), H5P_DEFAULT) > 0;
-    const h5::Handle group = known ? h5::Handle(H5Gopen2(file_, series.name.c_str(), H5P_DEFAULT)) : h5::create_group(file_, series.name);
+    const h5::Handle group = known ? h5::Handle(H5Gopen2(file_, series.name.c_str(), H5P_DEFAULT))
+                                   : h5::create_group(file_, series.name);
     const h5::Extents chunk = chunk_of(series, records);
     const auto rank = static_cast<int>(chunk.size());
     const h5::Handle properties(H5Pcreate(H5P_DATASET_CREATE));
     h5::check(H5Pset_chunk(properties, rank, chunk.data()));
     h5::check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
-    const h5::Handle space(H5Screate_simple(rank, extents_of(series, 0).data(), extents_of(series, H5S_UNLIMITED).data()));
-    dataset.handle = h5::Handle(H5Dcreate2(group, series.variables[variable].name.c_str(), h5::type_of(series.precision), space,
-                                           H5P_DEFAULT, properties, H5P_DEFAULT));
+    const h5::Handle space(
+        H5Screate_simple(rank, extents_of(series, 0).data(), extents_of(series, H5S_UNLIMITED).data()));
+    dataset.handle =
+        h5::Handle(H5Dcreate2(group, series.variables[variable].name.c_str(), h5::type_of(series.precision),
+                              space, H5P_DEFAULT, properties, H5P_DEFAULT));
   });
   return dataset;
 }
 
-void PartFile::append(const Series& series, int variable, Index records, const Slab& slab, const void* values) {
+void PartFile::append(const Series& series, int variable, Index records, const Slab& slab,
+                      const void* values) {
   together([&] {
-    if (communicator_.is_root()) require_room(path_, static_cast<double>(records) * series.values_per_record() * series.bytes_per_value());
+    if (communicator_.is_root())
+      require_room(path_,
+                   static_cast<double>(records) * series.values_per_record() * series.bytes_per_value());
   });
   Dataset& dataset = dataset_of(series, variable, records);
   Transfer whole{{dataset.records}, {static_cast<hsize_t>(records)}, static_cast<const char*>(values)};
@@ -131,7 +139,8 @@ void PartFile::append(const Series& series, int variable, Index records, const S
   const auto rounds = static_cast<std::size_t>(communicator_.max(static_cast<double>(pieces.size())));
   for (std::size_t n = 0; n < rounds; ++n) {
     together([&] {
-      write_piece(dataset.handle, h5::type_of(series.precision), n < pieces.size() ? &pieces[n] : nullptr, communicator_.size() > 1);
+      write_piece(dataset.handle, h5::type_of(series.precision), n < pieces.size() ? &pieces[n] : nullptr,
+                  communicator_.size() > 1);
     });
   }
 }

@@ -29,13 +29,14 @@ class GroupWriter {
     std::string others;
     for (const Series::Coordinate& coordinate : series_.coordinates) {
       if (coordinate.name == coordinate.dimension) continue;
-      const h5::Handle dataset = h5::write_dataset(group_, coordinate.name, H5T_NATIVE_DOUBLE, {coordinate.values.size()},
-                                                   coordinate.values.data());
+      const h5::Handle dataset = h5::write_dataset(group_, coordinate.name, H5T_NATIVE_DOUBLE,
+                                                   {coordinate.values.size()}, coordinate.values.data());
       h5::write_attribute(dataset, "units", coordinate.unit);
       h5::check(H5DSattach_scale(dataset, scales_.at(coordinate.dimension), 0));
       others += (others.empty() ? "" : " ") + coordinate.name;
     }
-    for (std::size_t variable = 0; variable < series_.variables.size(); ++variable) add_variable(variable, records, others);
+    for (std::size_t variable = 0; variable < series_.variables.size(); ++variable)
+      add_variable(variable, records, others);
   }
 
  private:
@@ -50,7 +51,8 @@ class GroupWriter {
     return complete;
   }
 
-  void add_scale(const std::string& name, const std::string& unit, hid_t type, hsize_t size, const void* values) {
+  void add_scale(const std::string& name, const std::string& unit, hid_t type, hsize_t size,
+                 const void* values) {
     const h5::Handle& scale = scales_[name] = h5::write_dataset(group_, name, type, {size}, values);
     h5::write_attribute(scale, "units", unit);
     h5::check(H5DSset_scale(scale, name.c_str()));
@@ -59,7 +61,8 @@ class GroupWriter {
   void add_scale(const Series::Dimension& dimension) {
     for (const Series::Coordinate& coordinate : series_.coordinates) {
       if (coordinate.name != dimension.name) continue;
-      return add_scale(dimension.name, coordinate.unit, H5T_NATIVE_DOUBLE, dimension.size, coordinate.values.data());
+      return add_scale(dimension.name, coordinate.unit, H5T_NATIVE_DOUBLE, dimension.size,
+                       coordinate.values.data());
     }
     std::vector<Index> numbers(dimension.size);
     std::iota(numbers.begin(), numbers.end(), 0);
@@ -72,7 +75,8 @@ class GroupWriter {
     // HDF5 reads a missing part as the fill value, without a word. That should not look like a result.
     const double missing = std::numeric_limits<double>::quiet_NaN();
     h5::check(H5Pset_fill_value(properties, H5T_NATIVE_DOUBLE, &missing));
-    const std::string source = fmt::format("/{}/{}", replaced(series_.name, "%", "%%"), series_.variables[variable].name);
+    const std::string source =
+        fmt::format("/{}/{}", replaced(series_.name, "%", "%%"), series_.variables[variable].name);
     Index first = 0;
     for (const ResultsIndex::Part& part : index_.parts) {
       const Index held = part.records[id_][variable];
@@ -92,8 +96,9 @@ class GroupWriter {
   }
 
   void add_variable(std::size_t variable, Index records, const std::string& coordinates) {
-    const h5::Handle dataset = h5::create_dataset(group_, series_.variables[variable].name, h5::type_of(series_.precision),
-                                                  extents_of(series_, records), mapping_of(variable, records));
+    const h5::Handle dataset =
+        h5::create_dataset(group_, series_.variables[variable].name, h5::type_of(series_.precision),
+                           extents_of(series_, records), mapping_of(variable, records));
     h5::write_attribute(dataset, "units", series_.variables[variable].unit);
     if (!coordinates.empty()) h5::write_attribute(dataset, "coordinates", coordinates);
     h5::check(H5DSattach_scale(dataset, scales_.at("time"), 0));

@@ -24,7 +24,7 @@ class Backend {
   virtual std::string description() const = 0;
   /// Whether the host, and so MPI and HDF5, can read device memory as it is.
   bool on_host() const { return kind() == BackendKind::cpu; }
-  /// The most points along a row that a kernel treats as one.
+  /// The points along a row that are read and written as one; absorbing layers are rounded up to it.
   virtual int granule() const = 0;
 
   /// Throws std::bad_alloc.

@@ -38,9 +38,11 @@ struct alignas(sizeof(Value) * N) Lanes {
     return each([&](int n) { return n > 0 ? lane[(n + N - 1) % N] : before; });
   }
 
-  /// The pack that starts `shift` points from an aligned one, for a shift of 1 or -1.
+  /// The pack that starts `shift` points from an aligned one, put together from aligned loads.
   static UNDULA_INLINE Lanes load_shifted(const Real* aligned, int shift) {
-    return shift > 0 ? load(aligned).followed_by(aligned[N]) : load(aligned).preceded_by(aligned[-1]);
+    if (shift == 1) return load(aligned).followed_by(aligned[N]);
+    if (shift == -1) return load(aligned).preceded_by(aligned[-1]);
+    return load(aligned);
   }
 
   friend UNDULA_INLINE Lanes operator+(const Lanes& a, const Lanes& b) {

@@ -77,7 +77,9 @@ struct EnergySum : Summation {
   UNDULA_INLINE double operator()(Index i, Index j, Index k) const {
     const MemorySite<Scheme, Lanes<Real, 1>, Layers::none> site(
         sweep, {static_cast<int>(i), static_cast<int>(j), static_cast<int>(k)});
-    const auto share = [&](int x, int y, int z) { return shares[0][x][i] * shares[1][y][j] * shares[2][z][k]; };
+    const auto share = [&](int x, int y, int z) {
+      return shares[0][x][i] * shares[1][y][j] * shares[2][z][k];
+    };
     return Scheme::energy(site, share);
   }
 };

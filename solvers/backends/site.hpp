@@ -1,15 +1,15 @@
 #pragma once
 
 #include "solvers/backends/sweep.hpp"
+#include "solvers/core/derivative.hpp"
 
 // A site is what a point update sees of the grid: one pack of points, and these members.
 //
 //   value(field), store(field, pack)    the fields there
 //   coefficient(n)                      the medium there
-//   forward(field, axis, memory)        a derivative half a cell above the field's own points
-//   backward(field, axis, memory)       a derivative half a cell below them
+//   derivatives<N>(first, which)        N derivatives along each axis, as [axis][n]; which(axis, n)
+//                                       names each, and it has layer memory number first + n
 //
-// `memory` numbers the derivatives along an axis, each of which has its own state in the layers.
 // Every argument must be a constant once the update is inlined.
 
 namespace undula {
@@ -28,18 +28,25 @@ class Stretch {
   UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, bool kept)
       : sweep_(sweep), at_(at), kept_(kept) {}
 
-  UNDULA_INLINE Pack operator()(const Pack& difference, int axis, Stagger stagger, int memory) const {
-    const SweepAxis<Real>& along = sweep_.axis[axis];
-    const Pack derivative = look_up(along.scale[stagger], axis) * difference;
-    if (!in_layer(axis)) return derivative;
-    const Index offset = sweep_.memory_offset(axis, at_) + memory * along.memory_size;
-    const Pack remembered = fma(look_up(along.decay[stagger], axis), Pack::load(sweep_.state + offset),
-                                look_up(along.gain[stagger], axis) * derivative);
-    if (kept_) remembered.store(sweep_.next + offset);
-    return derivative + remembered;
+  /// All differences are taken before any layer is asked about, and all of a layer's memory is read
+  /// before any is written, so that a GPU waits for many loads at once instead of each in turn.
+  template <int N, class Which, class Difference>
+  UNDULA_INLINE std::array<std::array<Pack, N>, 3> derivatives(int first_memory, const Which& which,
+                                                               const Difference& difference) const {
+    std::array<std::array<Pack, N>, 3> d;
+    UNDULA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      UNDULA_UNROLL
+      for (int n = 0; n < N; ++n)
+        d[axis][n] = look_up(sweep_.axis[axis].scale[which(axis, n).at], axis) * difference(axis, n);
+    }
+    UNDULA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (in_layer(axis)) absorb<N>(axis, first_memory, which, d[axis]);
+    }
+    return d;
   }
 
- private:
   UNDULA_INLINE bool in_layer(int axis) const {
     if (kLayers == Layers::any) return sweep_.axis[axis].in_layer(at_[axis]);
     return kLayers == Layers::row_only && axis == 0;
@@ -47,6 +54,26 @@ class Stretch {
 
   UNDULA_INLINE Pack look_up(const Real* table, int axis) const {
     return axis == 0 ? Pack::load(table + at_[0]) : Pack::all(table[at_[axis]]);
+  }
+
+ private:
+  template <int N, class Which>
+  UNDULA_INLINE void absorb(int axis, int first_memory, const Which& which, std::array<Pack, N>& d) const {
+    const SweepAxis<Real>& along = sweep_.axis[axis];
+    const Index offset = sweep_.memory_offset(axis, at_) + first_memory * along.memory_size;
+    std::array<Pack, N> memory;
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) {
+      const Stagger at = which(axis, n).at;
+      memory[n] =
+          fma(look_up(along.decay[at], axis), Pack::load(sweep_.state + offset + n * along.memory_size),
+              look_up(along.gain[at], axis) * d[n]);
+    }
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) {
+      if (kept_) memory[n].store(sweep_.next + offset + n * along.memory_size);
+      d[n] = d[n] + memory[n];
+    }
   }
 
   const Sweep<Real>& sweep_;
@@ -71,11 +98,12 @@ class MemorySite {
   UNDULA_INLINE void store(int field, const Pack& value) const { value.store(address(field)); }
   UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(coefficients_ + n * kPackWidth); }
 
-  UNDULA_INLINE Pack forward(int field, int axis, int memory) const {
-    return stretch_(neighbour(field, axis, 1) - value(field), axis, kBetweenNodes, memory);
-  }
-  UNDULA_INLINE Pack backward(int field, int axis, int memory) const {
-    return stretch_(value(field) - neighbour(field, axis, -1), axis, kOnNode, memory);
+  template <int N, class Which>
+  UNDULA_INLINE auto derivatives(int first_memory, const Which& which) const {
+    return stretch_.template derivatives<N>(first_memory, which, [&](int axis, int n) UNDULA_LAMBDA {
+      const Derivative wanted = which(axis, n);
+      return neighbour(wanted.field, axis, wanted.at) - neighbour(wanted.field, axis, wanted.at - 1);
+    });
   }
 
  private:

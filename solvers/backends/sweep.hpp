@@ -14,8 +14,8 @@ struct SweepAxis {
   int count = 0;     ///< Along a row, padded to whole packs.
   Index stride = 0;  ///< Between neighbours in a field.
 
-  // By stagger, then index. `scale` turns a difference into a derivative, and so holds the spacing,
-  // the walls and the layers' stretch; the other two are those of LayerPoint.
+  // By stagger, then index. `scale` turns a difference into a derivative, and so holds the spacing
+  // and the walls; the other two are those of LayerPoint.
   std::array<const Real*, 2> scale{};
   std::array<const Real*, 2> decay{};
   std::array<const Real*, 2> gain{};

@@ -8,8 +8,12 @@
 #define UNDULA_INLINE inline __attribute__((always_inline))
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define UNDULA_LAMBDA __attribute__((always_inline))
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
 #define UNDULA_UNROLL _Pragma("unroll")
-#else
+#elif defined(__CUDACC__)
 #define UNDULA_UNROLL
+#else
+#define UNDULA_UNROLL _Pragma("GCC unroll 16")
 #endif

@@ -29,7 +29,8 @@ std::string bytes_text(double bytes) {
 }
 
 std::string count_text(Index count) {
-  return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
+  return count < 1000 ? std::to_string(count)
+                      : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
 }
 
 std::string counted(Index count, std::string_view noun) {

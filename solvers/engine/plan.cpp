@@ -14,7 +14,8 @@ constexpr double kPackIndexBytes = 4.0 / kPackWidth;
 
 Plan::Plan(const Scenario& scenario)
     : scenario_(scenario), physics_(make_physics(scenario)), interface_cells_(interface_cells(scenario)) {
-  for (const MonitorRequest& request : scenario.monitors) series_.push_back(series_of(scenario, *physics_, request));
+  for (const MonitorRequest& request : scenario.monitors)
+    series_.push_back(series_of(scenario, *physics_, request));
 }
 
 double Plan::interface_bytes(double share_of_grid, double points) const {
@@ -40,10 +41,14 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
   const StateLayout layout(scenario_.grid, *physics_, stored, granule);
   const double value_bytes = scenario_.bytes_per_value();
   const auto points = static_cast<double>(layout.field.size);
-  const double share_of_grid = static_cast<double>(owned.size()) / static_cast<double>(scenario_.grid.points().size());
+  const double share_of_grid =
+      static_cast<double>(owned.size()) / static_cast<double>(scenario_.grid.points().size());
   const double medium = points * kPackIndexBytes + interface_bytes(share_of_grid, points);
-  const double messages = decomposition.ranks() == 1 ? 0 : 2 * value_bytes * static_cast<double>(
-      (stored.size() - owned.size()) * std::ssize(physics_->fields()));
+  const double messages =
+      decomposition.ranks() == 1
+          ? 0
+          : 2 * value_bytes *
+                static_cast<double>((stored.size() - owned.size()) * std::ssize(physics_->fields()));
 
   MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, medium};
   for (std::size_t n = 0; n < series_.size(); ++n) {
@@ -59,7 +64,8 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
 double Plan::output_bytes() const {
   double bytes = 0;
   for (const Series& series : series_) {
-    const double record = series.values_per_record() * static_cast<double>(series.variables.size()) * series.bytes_per_value();
+    const double record =
+        series.values_per_record() * static_cast<double>(series.variables.size()) * series.bytes_per_value();
     bytes += static_cast<double>(series.records) * (record + sizeof(double));
   }
   return bytes;

@@ -62,7 +62,8 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   void finish() override {
     watchdog_.look(step_);
     for (auto& monitor : monitors_) monitor->observe(step_);
-    if (std::any_of(monitors_.begin(), monitors_.end(), [](auto& monitor) { return monitor->waiting(); })) take_step();
+    if (std::any_of(monitors_.begin(), monitors_.end(), [](auto& monitor) { return monitor->waiting(); }))
+      take_step();
     flush();
   }
 
@@ -81,13 +82,14 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   std::unique_ptr<Monitor> make_monitor(const MonitorRequest& request) {
     Observable<Real>& observable = *this;
     Series series = series_of(job_.scenario, job_.physics, request);
-    return std::visit(Overloaded{[&](const TotalEnergy&) -> std::unique_ptr<Monitor> {
-                                   return std::make_unique<EnergyMonitor<Real>>(job_, observable, std::move(series));
-                                 },
-                                 [&](const auto& points) -> std::unique_ptr<Monitor> {
-                                   return std::make_unique<FieldMonitor<Real>>(job_, observable, std::move(series), points);
-                                 }},
-                      request.quantity);
+    return std::visit(
+        Overloaded{[&](const TotalEnergy&) -> std::unique_ptr<Monitor> {
+                     return std::make_unique<EnergyMonitor<Real>>(job_, observable, std::move(series));
+                   },
+                   [&](const auto& points) -> std::unique_ptr<Monitor> {
+                     return std::make_unique<FieldMonitor<Real>>(job_, observable, std::move(series), points);
+                   }},
+        request.quantity);
   }
 
   const Layout& layout() const override { return layout_.field; }
@@ -114,8 +116,8 @@ template <class Real>
 std::unique_ptr<Simulation> start(const Job& job, bool in_place, Sink& sink) {
   std::unique_ptr<Leapfrog<Real>> simulation;
   job.communicator.agree([&] {
-    const StateLayout layout(job.scenario.grid, job.physics, job.decomposition.stored(job.communicator.rank()),
-                             job.backend.granule());
+    const StateLayout layout(job.scenario.grid, job.physics,
+                             job.decomposition.stored(job.communicator.rank()), job.backend.granule());
     simulation = std::make_unique<Leapfrog<Real>>(
         job, layout, paint<Real>(job.scenario, layout.field, job.physics.coefficient_rule()),
         in_place || job.backend.on_host());

@@ -12,7 +12,8 @@ struct StoredTap {
 };
 
 /// A source's density at the stored points of one axis, periodic images included.
-std::vector<StoredTap> stored_taps(const Job& job, const Box& stored, const Source& source, int field, int axis) {
+std::vector<StoredTap> stored_taps(const Job& job, const Box& stored, const Source& source, int field,
+                                   int axis) {
   const Axis& along = job.scenario.grid[axis];
   const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis);
   const Taps taps = density_between(sampling, source.region.min[axis], source.region.max[axis]);
@@ -44,7 +45,8 @@ void append_entries(const Job& job, const StateLayout& layout, const PackedCoeff
                     const Source& source, const Drive& drive, int signal, std::vector<Entry>& entries) {
   const Box& stored = layout.field.box();
   const ArrayView& array = layout.arrays[job.physics.fields()[drive.field].slot];
-  const std::array taps{stored_taps(job, stored, source, drive.field, 0), stored_taps(job, stored, source, drive.field, 1),
+  const std::array taps{stored_taps(job, stored, source, drive.field, 0),
+                        stored_taps(job, stored, source, drive.field, 1),
                         stored_taps(job, stored, source, drive.field, 2)};
   for (const StoredTap& z : taps[2]) {
     for (const StoredTap& y : taps[1]) {
@@ -75,7 +77,8 @@ SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, const Pack
     reached_.push_back(entries.size() > before);
     if (reached_.back()) waveforms_.push_back(&source.waveform);
   }
-  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.offset < b.offset; });
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const Entry& a, const Entry& b) { return a.offset < b.offset; });
 
   std::vector<Index> offsets;
   std::vector<Index> first_terms;
@@ -111,11 +114,13 @@ DrivenPoints<Real> SourceSet<Real>::points_at(Index step) {
     values.reserve(signals_.size());
     for (Index n = signals_begin_; n < signals_end_; ++n) {
       const double time = (static_cast<double>(n) + time_offset_) * job_.scenario.time_step;
-      for (const Waveform* waveform : waveforms_) values.push_back(static_cast<Real>(value_at(*waveform, time)));
+      for (const Waveform* waveform : waveforms_)
+        values.push_back(static_cast<Real>(value_at(*waveform, time)));
     }
     job_.backend.upload(signals_.data(), values.data(), signals_.bytes());
   }
-  return {offsets_.data(), first_terms_.data(), terms_.data(), signals_.data() + (step - signals_begin_) * signals};
+  return {offsets_.data(), first_terms_.data(), terms_.data(),
+          signals_.data() + (step - signals_begin_) * signals};
 }
 
 template <class Real>
@@ -125,8 +130,9 @@ void SourceSet<Real>::inject(Index step, Real* state) {
 
 template <class Real>
 void SourceSet<Real>::measure_overlap(Index step, const Real* state, double* result) {
-  job_.backend.reduce(SourceOverlap<Real>{{}, {offsets_.size(), 1, 1}, points_at(step), energy_weights_.data(), state},
-                      result);
+  job_.backend.reduce(
+      SourceOverlap<Real>{{}, {offsets_.size(), 1, 1}, points_at(step), energy_weights_.data(), state},
+      result);
 }
 
 template class SourceSet<float>;

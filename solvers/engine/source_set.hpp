@@ -11,7 +11,8 @@ namespace undula {
 template <class Real>
 class SourceSet {
  public:
-  SourceSet(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium, bool half_step_fields);
+  SourceSet(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium,
+            bool half_step_fields);
 
   /// Adds what the sources give during the step from `step` to the next.
   void inject(Index step, Real* state);

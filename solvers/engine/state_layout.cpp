@@ -11,17 +11,23 @@ std::array<Box, 2> layer_boxes(const Grid& grid, const Box& stored, int axis) {
   return {intersection(stored, low), intersection(stored, high)};
 }
 
-LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis, int granule) {
+LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis,
+                         int granule) {
   const int axis = field.frame.grid_axis(storage_axis);
   Index3 extents = field.padded_extents();
   const Index count = extents[storage_axis];
   const Index unit = storage_axis == 0 ? granule : 1;
   const Index low_end = round_up(boxes[kLow].extent(axis), unit);
   const Index high_begin =
-      boxes[kHigh].empty() ? count : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
+      boxes[kHigh].empty()
+          ? count
+          : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
   extents[storage_axis] = count - (high_begin - low_end);
-  return {static_cast<int>(low_end), static_cast<int>(high_begin), 0,
-          round_up(extents[0] * extents[1] * extents[2], kPackWidth), {1, extents[0], extents[0] * extents[1]}};
+  return {static_cast<int>(low_end),
+          static_cast<int>(high_begin),
+          0,
+          round_up(extents[0] * extents[1] * extents[2], kPackWidth),
+          {1, extents[0], extents[0] * extents[1]}};
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
     for (Index n = 0; n < stored.extent(axis); ++n) {
       const Index point = stored.low[axis] + n;
       const LayerPoint layer = layer_at(along, point, stagger, tuning);
-      scale[n] = static_cast<Real>(job.physics.difference_scale(axis, point, stagger) / layer.stretch);
+      scale[n] = static_cast<Real>(job.physics.difference_scale(axis, point, stagger));
       decay[n] = static_cast<Real>(layer.decay);
       gain[n] = static_cast<Real>(layer.gain);
       if (point >= owned.low[axis] && point < owned.high[axis]) share[n] = along.share_inside(point, stagger);

@@ -8,7 +8,8 @@
 namespace undula {
 
 template <class Real>
-Watchdog<Real>::Watchdog(const Job& job, const Observable<Real>& observable) : job_(job), observable_(observable) {
+Watchdog<Real>::Watchdog(const Job& job, const Observable<Real>& observable)
+    : job_(job), observable_(observable) {
   // The other fields feed these within the same step.
   for (const FieldInfo& field : job.physics.fields()) {
     if (!field.at_half_steps) slots_.push_back(field.slot);
@@ -37,12 +38,14 @@ void Watchdog<Real>::look(Index step) {
     middle[axis] = grid[axis].position(static_cast<double>(box.low[axis] + box.high[axis]) / 2);
     widest = std::max(widest, box.extent(axis));
   }
-  throw AgreedError(fmt::format(
-      "the run blew up by step {} (t = {}): the fields are not finite within {} of {}{}; look at the sources and "
-      "materials there, and try smaller amplitudes, a shorter time.step{}",
-      step, with_prefix(static_cast<double>(step) * job_.scenario.time_step, "s"), counted(divide_up(widest, 2), "cell"),
-      position_text(middle), grid.tolerant_region().contains({middle, middle}) ? "" : ", in an absorbing layer",
-      sizeof(Real) == 4 ? " or precision: double" : ""));
+  throw AgreedError(
+      fmt::format("the run blew up by step {} (t = {}): the fields are not finite within {} of {}{}; look at "
+                  "the sources and "
+                  "materials there, and try smaller amplitudes, a shorter time.step{}",
+                  step, with_prefix(static_cast<double>(step) * job_.scenario.time_step, "s"),
+                  counted(divide_up(widest, 2), "cell"), position_text(middle),
+                  grid.tolerant_region().contains({middle, middle}) ? "" : ", in an absorbing layer",
+                  sizeof(Real) == 4 ? " or precision: double" : ""));
 }
 
 template <class Real>
@@ -52,11 +55,13 @@ double Watchdog<Real>::peak_in(const Box& box) const {
   double peak = 0;
   if (!mine.empty()) {
     for (std::size_t n = 0; n < slots_.size(); ++n) {
-      job_.backend.reduce(PeakMagnitude<Real>{layout.frame.to_storage(mine.extents()), layout.frame.to_storage(layout.view.stride),
+      job_.backend.reduce(PeakMagnitude<Real>{layout.frame.to_storage(mine.extents()),
+                                              layout.frame.to_storage(layout.view.stride),
                                               observable_.field(slots_[n]) + layout.view.offset(mine.low)},
                           peaks_.data() + n);
     }
-    for (const double value : peaks_.download(0, peaks_.size())) peak = std::isnan(value) ? kInfinity : std::max(peak, value);
+    for (const double value : peaks_.download(0, peaks_.size()))
+      peak = std::isnan(value) ? kInfinity : std::max(peak, value);
   }
   return job_.communicator.max(peak);
 }

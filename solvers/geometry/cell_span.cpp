@@ -4,8 +4,8 @@ namespace undula {
 
 CellSpan::CellSpan(const Axis& axis, Index point, Stagger stagger) {
   const auto cells = static_cast<double>(axis.cells);
-  const double center =
-      static_cast<double>(axis.periodic() ? modulo(point, axis.cells) : point) + 0.5 * static_cast<int>(stagger);
+  const double center = static_cast<double>(axis.periodic() ? modulo(point, axis.cells) : point) +
+                        0.5 * static_cast<int>(stagger);
   const auto between = [&](double low, double high, double share) {
     return Piece{axis.position(low), axis.position(high), share};
   };

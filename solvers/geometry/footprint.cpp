@@ -1,6 +1,5 @@
 #include "solvers/geometry/footprint.hpp"
 
-
 #include "solvers/geometry/shape_queries.hpp"
 
 namespace undula {
@@ -29,7 +28,8 @@ bool holds_an_edge(const Grid& grid, const Shape& shape, const Region& cell) {
 
 bool has_volume(const Grid& grid, const Region& region) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (!grid[axis].collapsed() && region.max[axis] - region.min[axis] <= grid[axis].tolerance()) return false;
+    if (!grid[axis].collapsed() && region.max[axis] - region.min[axis] <= grid[axis].tolerance())
+      return false;
   }
   return true;
 }
@@ -45,7 +45,8 @@ bool touches_grid(const Scenario& scenario, const Solid& solid) {
 
   Box all;
   for (int axis = 0; axis < 3; ++axis) {
-    all = all.with_range(axis, grid[axis].cell_of(inside.min[axis]), grid[axis].cell_of(inside.max[axis]) + 1);
+    all =
+        all.with_range(axis, grid[axis].cell_of(inside.min[axis]), grid[axis].cell_of(inside.max[axis]) + 1);
   }
   std::vector<Box> unsearched{all};
   while (!unsearched.empty()) {
@@ -53,7 +54,9 @@ bool touches_grid(const Scenario& scenario, const Solid& solid) {
     unsearched.pop_back();
     const Region region = region_of(grid, cells);
     const Region part = region.clip(bounds);
-    if (signed_distance(solid.shape, part.center()) > norm(part.max - part.min) / 2 + 1e-4 * grid.finest_spacing()) continue;
+    if (signed_distance(solid.shape, part.center()) >
+        norm(part.max - part.min) / 2 + 1e-4 * grid.finest_spacing())
+      continue;
     const Index3 extents = cells.extents();
     const auto longest = static_cast<int>(std::max_element(extents.begin(), extents.end()) - extents.begin());
     if (extents[longest] == 1) {

@@ -12,7 +12,8 @@ using Cell = std::array<CellSpan, 3>;
 constexpr double kCoincident = 1e-6;
 
 void add_share(std::vector<Mixture::Part>& parts, int material, double share) {
-  const auto known = std::find_if(parts.begin(), parts.end(), [&](auto& p) { return p.material == material; });
+  const auto known =
+      std::find_if(parts.begin(), parts.end(), [&](auto& p) { return p.material == material; });
   if (known == parts.end()) {
     parts.push_back({material, share});
   } else {

@@ -40,7 +40,11 @@ template <class Real>
 class Painter {
  public:
   Painter(const Layout& layout, const CoefficientRule& rule, PackedCoefficients<Real>& result)
-      : layout_(layout), rule_(rule), row_axis_(layout.frame.row_axis), result_(result), pool_(result.packs) {}
+      : layout_(layout),
+        rule_(rule),
+        row_axis_(layout.frame.row_axis),
+        result_(result),
+        pool_(result.packs) {}
 
   void paint(const Scene& outer, const Box& box) noexcept {
     try {
@@ -97,8 +101,9 @@ class Painter {
 
   void fill(const Box& box, std::uint32_t pack) {
     const Index runs = divide_up(box.extent(row_axis_), kPackWidth);
-    for_each_point(box.with_range(row_axis_, box.low[row_axis_], box.low[row_axis_] + 1),
-                   [&](const Index3& row) { std::fill_n(&result_.pack_of_run[run_of(layout_, row)], runs, pack); });
+    for_each_point(
+        box.with_range(row_axis_, box.low[row_axis_], box.low[row_axis_] + 1),
+        [&](const Index3& row) { std::fill_n(&result_.pack_of_run[run_of(layout_, row)], runs, pack); });
   }
 
   const Layout& layout_;

@@ -85,7 +85,8 @@ void cut(const Prism& prism, const Vec3& point, int axis, std::vector<Chord>& ch
   });
   std::sort(crossings.begin(), crossings.end());
   for (std::size_t n = 0; n + 1 < crossings.size(); n += 2) {
-    chords.push_back({{crossings[n].first, crossings[n + 1].first}, {crossings[n].second, crossings[n + 1].second}});
+    chords.push_back(
+        {{crossings[n].first, crossings[n + 1].first}, {crossings[n].second, crossings[n + 1].second}});
   }
 }
 

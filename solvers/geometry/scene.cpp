@@ -49,8 +49,10 @@ bool Scene::touches_conductor(const Index3& point, const Stagger3& stagger,
     for (int a = 0; a < 3; ++a) {
       const Axis& axis = (*grid_)[a];
       const Index wrapped = axis.periodic() ? modulo(point[a], axis.cells) : point[a];
-      const double aside = (((corner >> a) & 1) != 0 ? kAside : -kAside) * grid_->finest_spacing() / axis.spacing();
-      position[a] = medium_coordinate(axis, static_cast<double>(wrapped) + 0.5 * static_cast<int>(stagger[a]) + aside);
+      const double aside =
+          (((corner >> a) & 1) != 0 ? kAside : -kAside) * grid_->finest_spacing() / axis.spacing();
+      position[a] =
+          medium_coordinate(axis, static_cast<double>(wrapped) + 0.5 * static_cast<int>(stagger[a]) + aside);
     }
     const auto top = std::find_if(items_.rbegin(), items_.rend(), [&](const Item& item) {
       return signed_distance(item.solid->shape, position) <= (is_conductor(item) ? swell : 0);

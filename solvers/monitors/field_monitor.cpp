@@ -33,13 +33,15 @@ FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observa
   for (const int axis : {2, 1, 0}) {
     const std::vector<double> all = snapshot_coordinates(grid, snapshot, axis);
     const auto first_from = [&](Index cell) {
-      return std::partition_point(all.begin(), all.end(), [&](double at) { return grid[axis].cell_of(at) < cell; });
+      return std::partition_point(all.begin(), all.end(),
+                                  [&](double at) { return grid[axis].cell_of(at) < cell; });
     };
     mine.coordinates[axis].assign(first_from(owned.low[axis]), first_from(owned.high[axis]));
     slab.start.push_back(first_from(owned.low[axis]) - all.begin());
     slab.count.push_back(std::ssize(mine.coordinates[axis]));
   }
-  for (const int field : snapshot.fields) channels_.push_back({{job, observable, field, mine}, slab, std::nullopt});
+  for (const int field : snapshot.fields)
+    channels_.push_back({{job, observable, field, mine}, slab, std::nullopt});
 }
 
 template <class Real>
@@ -63,7 +65,8 @@ void FieldMonitor<Real>::observe(Index step) {
 
 template <class Real>
 bool FieldMonitor<Real>::waiting() const {
-  return std::any_of(channels_.begin(), channels_.end(), [](const Channel& c) { return c.sampler.waiting(); });
+  return std::any_of(channels_.begin(), channels_.end(),
+                     [](const Channel& c) { return c.sampler.waiting(); });
 }
 
 template <class Real>

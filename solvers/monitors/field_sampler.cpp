@@ -27,7 +27,8 @@ FieldSampler<Real>::FieldSampler(const Job& job, const Observable<Real>& observa
     }
     offsets_[axis] = {backend_, offsets};
     weights_[axis] = {backend_, weights};
-    task_.taps[axis] = {std::ssize(offsets), width, view.stride[axis], offsets_[axis].data(), weights_[axis].data()};
+    task_.taps[axis] = {std::ssize(offsets), width, view.stride[axis], offsets_[axis].data(),
+                        weights_[axis].data()};
   }
 }
 

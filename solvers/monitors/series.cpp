@@ -23,7 +23,8 @@ void describe_probe(Series& series, const Probe& probe) {
 void describe_snapshot(Series& series, const Grid& grid, const Snapshot& snapshot) {
   series.type = "snapshot";
   for (const int axis : {2, 1, 0}) {
-    series.coordinates.push_back({kAxisNames[axis], "m", kAxisNames[axis], snapshot_coordinates(grid, snapshot, axis)});
+    series.coordinates.push_back(
+        {kAxisNames[axis], "m", kAxisNames[axis], snapshot_coordinates(grid, snapshot, axis)});
     series.dimensions.push_back({kAxisNames[axis], std::ssize(series.coordinates.back().values)});
   }
 }
@@ -36,20 +37,22 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
   series.precision = scenario.precision;
   series.every = request.every;
   series.records = scenario.steps / request.every + 1;
-  std::visit(Overloaded{[&](const Probe& probe) {
-                          describe_probe(series, probe);
-                          add_fields(series, physics, probe.fields);
-                        },
-                        [&](const Snapshot& snapshot) {
-                          describe_snapshot(series, scenario.grid, snapshot);
-                          add_fields(series, physics, snapshot.fields);
-                        },
-                        [&](const TotalEnergy&) {
-                          series.type = "energy";
-                          series.precision = Precision::float64;
-                          series.variables = {{"energy", std::array{"J/m^2", "J/m", "J"}[scenario.grid.dimensions() - 1]}};
-                        }},
-             request.quantity);
+  std::visit(
+      Overloaded{
+          [&](const Probe& probe) {
+            describe_probe(series, probe);
+            add_fields(series, physics, probe.fields);
+          },
+          [&](const Snapshot& snapshot) {
+            describe_snapshot(series, scenario.grid, snapshot);
+            add_fields(series, physics, snapshot.fields);
+          },
+          [&](const TotalEnergy&) {
+            series.type = "energy";
+            series.precision = Precision::float64;
+            series.variables = {{"energy", std::array{"J/m^2", "J/m", "J"}[scenario.grid.dimensions() - 1]}};
+          }},
+      request.quantity);
   return series;
 }
 

@@ -1,12 +1,17 @@
 #include "solvers/numerics/absorbing_layer.hpp"
 
-#include <cstdlib>
-
 #include "solvers/core/constants.hpp"
 
 namespace undula {
 namespace {
-double knob(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; }
+
+// Chosen for the least echo from ten cells, over half-spaces of permittivity 1 to 15.
+constexpr double kGrading = 3.5;
+constexpr double kNepersPerCell = 0.55;
+constexpr double kShiftOverLowestFrequency = 1.5;
+/// A band that reaches 0 Hz still gets some shift, or static fields would creep in the layer.
+constexpr double kLeastShareOfPeak = 0.02;
+
 }  // namespace
 
 LayerPoint layer_at(const Axis& axis, Index point, Stagger stagger, const LayerTuning& tuning) {
@@ -16,16 +21,13 @@ LayerPoint layer_at(const Axis& axis, Index point, Stagger stagger, const LayerT
   const auto thickness = static_cast<double>(axis.layer_cells[side]);
   if (beyond <= 0 || beyond > thickness) return {};
 
-  const double kGrading = knob("M", 3);
   const double depth = beyond / thickness;
-  const double profile = std::pow(depth, kGrading);
-  const double damping = profile * knob("S", 0.6) * (kGrading + 1) * tuning.fastest_speed / axis.spacing();
-  const double stretch = 1 + profile * (knob("K", 1) - 1);
-  const double shift = (1 - depth) * 2 * kPi * knob("A", 1) * std::max(tuning.band.low, 0.02 * tuning.band.peak);
-
-  const double rate = damping / stretch + shift;
+  const double damping =
+      (kGrading + 1) * std::pow(depth, kGrading) * kNepersPerCell * tuning.fastest_speed / axis.spacing();
+  const double lowest = std::max(tuning.band.low, kLeastShareOfPeak * tuning.band.peak);
+  const double rate = damping + (1 - depth) * 2 * kPi * kShiftOverLowestFrequency * lowest;
   const double decay = std::exp(-rate * tuning.time_step);
-  return {stretch, decay, damping / stretch / rate * (decay - 1)};
+  return {decay, damping / rate * (decay - 1)};
 }
 
 }  // namespace undula

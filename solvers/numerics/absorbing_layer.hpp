@@ -12,10 +12,9 @@ struct LayerTuning {
   Band band;
 };
 
-/// The convolutional PML at one point. A derivative d there becomes
-///     memory = decay * memory + gain * (d / stretch),    d / stretch + memory.
+/// The convolutional PML at one point. A derivative d there becomes d + memory, after
+///     memory = decay * memory + gain * d.
 struct LayerPoint {
-  double stretch = 1;
   double decay = 0;
   double gain = 0;
 };

@@ -63,8 +63,9 @@ Taps density_between(const AxisSampling& sampling, double low, double high) {
   if (axis.collapsed()) return {0, {1}};
   Taps taps = low == high ? taps_at(sampling, low) : integral_between(sampling, low, high);
   for (Index point = taps.first; point < taps.end(); ++point) {
-    const bool on_wall = sampling.stagger == kOnNode && ((point == 0 && is_wall(axis.boundary[kLow])) ||
-                                                         (point == axis.cells && is_wall(axis.boundary[kHigh])));
+    const bool on_wall =
+        sampling.stagger == kOnNode && ((point == 0 && is_wall(axis.boundary[kLow])) ||
+                                        (point == axis.cells && is_wall(axis.boundary[kHigh])));
     taps.weights[point - taps.first] /= axis.spacing() * (on_wall ? 0.5 : 1);
   }
   return taps;

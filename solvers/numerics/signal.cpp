@@ -55,7 +55,8 @@ double amplitude_at(const Tabulated& table, double frequency) {
   for (std::size_t n = 1; n < table.times.size(); ++n) {
     const double length = table.times[n] - table.times[n - 1];
     const double half_turn = kPi * frequency * length;
-    const double area = length * (table.values[n] + table.values[n - 1]) / 2 * std::sin(half_turn) / half_turn;
+    const double area =
+        length * (table.values[n] + table.values[n - 1]) / 2 * std::sin(half_turn) / half_turn;
     sum += area * std::polar(1.0, kPi * frequency * (table.times[n] + table.times[n - 1]));
   }
   return std::abs(sum);

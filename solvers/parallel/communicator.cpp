@@ -85,8 +85,9 @@ void Communicator::exchange(std::span<const Message> sends, std::span<const Mess
   const auto post = [&](std::span<const Message> messages, auto start) {
     for (const Message& message : messages) {
       for (std::size_t done = 0; done < message.bytes; done += kPiece) {
-        start(static_cast<char*>(message.data) + done, static_cast<int>(std::min(kPiece, message.bytes - done)),
-              MPI_BYTE, message.rank, message.tag, handle(), &requests.emplace_back());
+        start(static_cast<char*>(message.data) + done,
+              static_cast<int>(std::min(kPiece, message.bytes - done)), MPI_BYTE, message.rank, message.tag,
+              handle(), &requests.emplace_back());
       }
     }
   };

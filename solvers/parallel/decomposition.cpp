@@ -41,7 +41,9 @@ std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, 
   };
   // Between equal areas, rows stay long: kernels and packing both like that.
   const Frame frame = choose_frame(grid);
-  const auto cost = [&](const Index3& parts) { return std::pair(halo_area(grid, parts), frame.to_storage(parts)); };
+  const auto cost = [&](const Index3& parts) {
+    return std::pair(halo_area(grid, parts), frame.to_storage(parts));
+  };
 
   std::optional<Index3> best;
   for (const Index x : divisors_of(ranks)) {

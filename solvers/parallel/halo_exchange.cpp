@@ -8,7 +8,9 @@ constexpr Box kDirections{{-1, -1, -1}, {2, 2, 2}};
 Index3 opposite(const Index3& direction) { return {-direction[0], -direction[1], -direction[2]}; }
 
 /// With two ranks on a periodic axis both neighbours are the same rank, so the direction is the tag.
-int tag_of(const Index3& direction) { return static_cast<int>(13 + direction[0] + 3 * direction[1] + 9 * direction[2]); }
+int tag_of(const Index3& direction) {
+  return static_cast<int>(13 + direction[0] + 3 * direction[1] + 9 * direction[2]);
+}
 
 /// The points of a box next to its side in a direction: `depth` of them outside, or -`depth` inside.
 Box rim(const Box& box, const Index3& direction, Index depth) {
@@ -33,7 +35,10 @@ class Packing {
       const Box part = intersection(points, array.box);
       if (part.empty()) continue;
       const Index3 extents = frame_.to_storage(part.extents());
-      to_buffer.push_back({extents, array.offset(part.low), frame_.to_storage(array.stride), size,
+      to_buffer.push_back({extents,
+                           array.offset(part.low),
+                           frame_.to_storage(array.stride),
+                           size,
                            {1, extents[0], extents[0] * extents[1]}});
       size += part.size();
     }
@@ -42,7 +47,8 @@ class Packing {
 
   std::vector<BoxCopy> from_buffer() const {
     std::vector<BoxCopy> copies;
-    for (const BoxCopy& c : to_buffer) copies.push_back({c.extents, c.to, c.to_stride, c.from, c.from_stride});
+    for (const BoxCopy& c : to_buffer)
+      copies.push_back({c.extents, c.to, c.to_stride, c.from, c.from_stride});
     return copies;
   }
 
@@ -65,13 +71,16 @@ class Packing {
 }  // namespace
 
 template <class Real>
-HaloExchange<Real>::Copies::Copies(Backend& backend, const std::vector<BoxCopy>& list) : boxes(backend, list) {
-  for (const BoxCopy& box : list) largest = std::max(largest, box.extents[0] * box.extents[1] * box.extents[2]);
+HaloExchange<Real>::Copies::Copies(Backend& backend, const std::vector<BoxCopy>& list)
+    : boxes(backend, list) {
+  for (const BoxCopy& box : list)
+    largest = std::max(largest, box.extents[0] * box.extents[1] * box.extents[2]);
 }
 
 template <class Real>
-HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator, const Decomposition& decomposition,
-                                 Frame frame, std::span<const ArrayView> arrays)
+HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
+                                 const Decomposition& decomposition, Frame frame,
+                                 std::span<const ArrayView> arrays)
     : backend_(backend), communicator_(std::move(communicator)) {
   const int rank = communicator_.rank();
   const Box owned = decomposition.owned(rank);
@@ -104,7 +113,8 @@ HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator, co
     if (!backend.on_host()) traffic.staged = {backend, packing.size, Memory::staging};
     Real* for_mpi = backend.on_host() ? traffic.packed.data() : traffic.staged.data();
     for (const auto& parcel : packing.parcels) {
-      traffic.messages.push_back({parcel.rank, parcel.tag, for_mpi + parcel.start, parcel.size * sizeof(Real)});
+      traffic.messages.push_back(
+          {parcel.rank, parcel.tag, for_mpi + parcel.start, parcel.size * sizeof(Real)});
     }
     return traffic;
   };

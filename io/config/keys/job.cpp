@@ -30,9 +30,10 @@ Type<BoundariesConfig> boundaries() {
   using B = BoundariesConfig;
   const auto kind = choice_of<Boundary>({"absorbing", "periodic", "pec", "pmc"});
   return Record<B>()
-      .optional("all", &B::all, kind,
-                "Every face that no other key names. Walls lie exactly on the grid's faces: `pec` is a perfect "
-                "electric conductor, `pmc` a magnetic one.")
+      .optional(
+          "all", &B::all, kind,
+          "Every face that no other key names. Walls lie exactly on the grid's faces: `pec` is a perfect "
+          "electric conductor, `pmc` a magnetic one.")
       .optional("x", &B::x, kind, "Both faces across x.")
       .optional("y", &B::y, kind, "Both faces across y.")
       .optional("z", &B::z, kind, "Both faces across z.")
@@ -57,7 +58,8 @@ Type<Vec3> keys::direction() {
     if (vector == Vec3{}) throw QuantityError("it has no length; write one such as [0, 0, 1]");
     return vector;
   };
-  return converted<Vec3>(tuple_of<3>(quantity(kPlainNumber)), not_zero, [](const Vec3& vector) { return vector; });
+  return converted<Vec3>(tuple_of<3>(quantity(kPlainNumber)), not_zero,
+                         [](const Vec3& vector) { return vector; });
 }
 
 const char* name_of(PhysicsKind physics) { return kPhysicsNames[static_cast<int>(physics)]; }
@@ -66,19 +68,23 @@ const char* name_of(Precision precision) { return kPrecisionNames[static_cast<in
 const Type<Config>& config_type() {
   static const Type<Config> type =
       Record<Config>()
-          .required("physics", &Config::physics, choice_of<PhysicsKind>({kPhysicsNames.begin(), kPhysicsNames.end()}),
-                    "The kind of wave.")
-          .optional("precision", &Config::precision, choice_of<Precision>({kPrecisionNames.begin(), kPrecisionNames.end()}),
+          .required("physics", &Config::physics,
+                    choice_of<PhysicsKind>({kPhysicsNames.begin(), kPhysicsNames.end()}), "The kind of wave.")
+          .optional("precision", &Config::precision,
+                    choice_of<Precision>({kPrecisionNames.begin(), kPrecisionNames.end()}),
                     "Of the fields and the results. Double takes twice the memory and the time.")
           .required("grid", &Config::grid, grid(), "The space that is simulated.")
           .required("time", &Config::time, time(), "How long to run.")
-          .optional("boundaries", &Config::boundaries, boundaries(), "What happens to waves at the grid's faces.")
+          .optional("boundaries", &Config::boundaries, boundaries(),
+                    "What happens to waves at the grid's faces.")
           .optional("materials", &Config::materials, by_name(keys::material()),
                     "Materials by name; `vacuum` and `pec` are built in.")
-          .optional("background", &Config::background, text("a material's name"), "What fills the grid at first.")
-          .optional("geometry", &Config::geometry, list_of(keys::solid()),
-                    "Shapes, painted in order: the later one wins. They are cut off at the grid's faces, and what "
-                    "lies on a face goes on through its absorbing layer.")
+          .optional("background", &Config::background, text("a material's name"),
+                    "What fills the grid at first.")
+          .optional(
+              "geometry", &Config::geometry, list_of(keys::solid()),
+              "Shapes, painted in order: the later one wins. They are cut off at the grid's faces, and what "
+              "lies on a face goes on through its absorbing layer.")
           .optional("sources", &Config::sources, list_of(keys::source()), "What makes the waves.")
           .optional("monitors", &Config::monitors, by_name(keys::monitor()),
                     "What to record, by name; the name is the group in results.h5.")

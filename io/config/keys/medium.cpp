@@ -5,11 +5,13 @@ namespace {
 
 template <class Form>
 Record<Painted<Form>> made_of_material(Record<Painted<Form>> record) {
-  return record.required("material", &Painted<Form>::material, text("a material's name"), "What it is made of.");
+  return record.required("material", &Painted<Form>::material, text("a material's name"),
+                         "What it is made of.");
 }
 
 Type<Vec3> axis_or_direction() {
-  return either(converted<Vec3>(choice({"x", "y", "z"}), unit_vector, [](const Vec3&) { return 2; }), direction());
+  return either(converted<Vec3>(choice({"x", "y", "z"}), unit_vector, [](const Vec3&) { return 2; }),
+                direction());
 }
 
 }  // namespace
@@ -21,14 +23,16 @@ Type<MaterialConfig> material() {
       .optional("permittivity", &M::permittivity, relative, "Relative to vacuum; 1 unless `index` is given.")
       .optional("index", &M::index, relative, "The refractive index, instead of `permittivity`.")
       .optional("permeability", &M::permeability, relative, "Relative to vacuum.")
-      .optional("conductivity", &M::conductivity, quantity(kConductivity, kNotNegative), "Electric conductivity.")
+      .optional("conductivity", &M::conductivity, quantity(kConductivity, kNotNegative),
+                "Electric conductivity.")
       .type();
 }
 
 Type<SolidConfig> solid() {
   const auto radius = quantity(kLength, kPositive);
   return Tagged<SolidConfig>("shape")
-      .when("box", "A box along the axes. One of `pec` may be flat, for a sheet of metal on a plane of nodes.",
+      .when("box",
+            "A box along the axes. One of `pec` may be flat, for a sheet of metal on a plane of nodes.",
             made_of_material(Record<Painted<Cuboid>>()
                                  .required("min", &Cuboid::min, corner(), "The lowest corner.")
                                  .required("max", &Cuboid::max, corner(), "The highest corner.")))
@@ -37,19 +41,21 @@ Type<SolidConfig> solid() {
                                  .required("center", &Sphere::center, position(), "Its centre.")
                                  .required("radius", &Sphere::radius, radius, "Its radius.")))
       .when("cylinder", "A round bar in any direction.",
-            made_of_material(Record<Painted<Cylinder>>()
-                                 .required("center", &Cylinder::center, position(), "The middle of its axis.")
-                                 .required("radius", &Cylinder::radius, radius, "Its radius.")
-                                 .optional("height", &Cylinder::height, quantity(kLength, {0, kInfinity, false, true}),
-                                           "Its whole length.")
-                                 .optional("axis", &Cylinder::axis, axis_or_direction(), "The direction of its length.")))
+            made_of_material(
+                Record<Painted<Cylinder>>()
+                    .required("center", &Cylinder::center, position(), "The middle of its axis.")
+                    .required("radius", &Cylinder::radius, radius, "Its radius.")
+                    .optional("height", &Cylinder::height, quantity(kLength, {0, kInfinity, false, true}),
+                              "Its whole length.")
+                    .optional("axis", &Cylinder::axis, axis_or_direction(), "The direction of its length.")))
       .when("polygon", "A polygon, convex or not, extruded along an axis.",
-            made_of_material(Record<Painted<Prism>>()
-                                 .required("vertices", &Prism::vertices, list_of(tuple_of<2>(quantity(kLength)), 3),
-                                           "Its corners in the two other axes: (x, y), (x, z) or (y, z).")
-                                 .optional("axis", &Prism::axis, choice({"x", "y", "z"}), "The axis of extrusion.")
-                                 .optional("span", &Prism::span, tuple_of<2>(quantity(kLength, kUnbounded)),
-                                           "Where it starts and ends on that axis.")))
+            made_of_material(
+                Record<Painted<Prism>>()
+                    .required("vertices", &Prism::vertices, list_of(tuple_of<2>(quantity(kLength)), 3),
+                              "Its corners in the two other axes: (x, y), (x, z) or (y, z).")
+                    .optional("axis", &Prism::axis, choice({"x", "y", "z"}), "The axis of extrusion.")
+                    .optional("span", &Prism::span, tuple_of<2>(quantity(kLength, kUnbounded)),
+                              "Where it starts and ends on that axis.")))
       .type();
 }
 

@@ -47,12 +47,16 @@ Type<MonitorConfig> monitor() {
       .when("probe", "Fields over time at points, given as `positions`, a `line` or a `grid`.",
             Record<ProbeConfig>()
                 .required("fields", &ProbeConfig::fields, fields, kFieldsHelp)
-                .optional("positions", &ProbeConfig::positions, list_of(position(), 1), "The points, one by one.")
+                .optional("positions", &ProbeConfig::positions, list_of(position(), 1),
+                          "The points, one by one.")
                 .optional("line", &ProbeConfig::line, line(), "Evenly spaced points.")
-                .optional("grid", &ProbeConfig::grid, point_grid(), "A lattice of points, listed with x fastest.")
-                .optional("offsets", &ProbeConfig::offsets, by_name(position()), "Shifts of single fields from the points.")
+                .optional("grid", &ProbeConfig::grid, point_grid(),
+                          "A lattice of points, listed with x fastest.")
+                .optional("offsets", &ProbeConfig::offsets, by_name(position()),
+                          "Shifts of single fields from the points.")
                 .optional("every", &ProbeConfig::every, interval(), kEveryHelp))
-      .when("snapshot", "Fields on the nodes of a region. One that is flat is a slice, taken exactly where it lies.",
+      .when("snapshot",
+            "Fields on the nodes of a region. One that is flat is a slice, taken exactly where it lies.",
             Record<SnapshotConfig>()
                 .required("fields", &SnapshotConfig::fields, fields, kFieldsHelp)
                 .optional("min", &Region::min, corner(), "The lowest corner.")

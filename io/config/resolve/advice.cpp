@@ -16,7 +16,8 @@ void Resolution::advise() const {
     const double cells = wavelength / scenario.grid.coarsest_spacing();
     if (cells < kFewestCellsPerWavelength) {
       root["grid"]["spacing"].warn(fmt::format(
-          "only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and spread; a spacing of {} gives {}",
+          "only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and spread; a "
+          "spacing of {} gives {}",
           std::floor(cells * 100) / 100, with_prefix(scenario.band.high, "Hz"),
           with_prefix(0.9995 * wavelength / kFewestCellsPerWavelength, "m"), kFewestCellsPerWavelength));
     }
@@ -25,15 +26,17 @@ void Resolution::advise() const {
   for (std::size_t n = 0; n < scenario.geometry.size(); ++n) {
     const Solid& solid = scenario.geometry[n];
     if (touches_grid(scenario, solid)) continue;
-    root["geometry"][n].warn(fmt::format(
-        "this shape touches no cell, so it has no effect; check its position and units{}",
-        scenario.materials[solid.material].perfect_conductor ? ", and that thin metal lies on a plane of nodes" : ""));
+    root["geometry"][n].warn(
+        fmt::format("this shape touches no cell, so it has no effect; check its position and units{}",
+                    scenario.materials[solid.material].perfect_conductor
+                        ? ", and that thin metal lies on a plane of nodes"
+                        : ""));
   }
 
   for (std::size_t n = 0; n < scenario.monitors.size(); ++n) {
     if (scenario.monitors[n].every <= scenario.steps) continue;
-    root["monitors"][n]["every"].warn(fmt::format("the run has only {}, so this records nothing but the empty start",
-                                                  counted(scenario.steps, "step")));
+    root["monitors"][n]["every"].warn(fmt::format(
+        "the run has only {}, so this records nothing but the empty start", counted(scenario.steps, "step")));
   }
 }
 

@@ -21,23 +21,28 @@ void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, 
     const Cursor key = at[faces[a][side] ? face_names[side] : name];
     if (axis.collapsed()) {
       if (named && named != Boundary::periodic && key.given()) {
-        key.error(fmt::format("{0} is collapsed, so the fields do not vary along it and it has no faces; remove this key, "
-                              "or give the grid an extent in {0}", name));
+        key.error(fmt::format(
+            "{0} is collapsed, so the fields do not vary along it and it has no faces; remove this key, "
+            "or give the grid an extent in {0}",
+            name));
       }
       continue;
     }
     axis.boundary[side] = named.value_or(given.all);
     axis.layer_cells[side] = axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells : 0;
   }
-  if (at.usable() && (axis.boundary[kLow] == Boundary::periodic) != (axis.boundary[kHigh] == Boundary::periodic)) {
-    at[face_names[faces[a][kHigh] ? kHigh : kLow]].error(
-        fmt::format("only one face across {0} is periodic; write '{0}: periodic' for both, or change the other", name));
+  if (at.usable() &&
+      (axis.boundary[kLow] == Boundary::periodic) != (axis.boundary[kHigh] == Boundary::periodic)) {
+    at[face_names[faces[a][kHigh] ? kHigh : kLow]].error(fmt::format(
+        "only one face across {0} is periodic; write '{0}: periodic' for both, or change the other", name));
   }
 }
 
 std::string extent_text(const Axis& axis, int a) {
-  if (axis.collapsed()) return fmt::format("lies in the plane {} = {}", kAxisNames[a], with_prefix(axis.min, "m"));
-  return fmt::format("spans {} to {} in {}", with_prefix(axis.min, "m"), with_prefix(axis.max, "m"), kAxisNames[a]);
+  if (axis.collapsed())
+    return fmt::format("lies in the plane {} = {}", kAxisNames[a], with_prefix(axis.min, "m"));
+  return fmt::format("spans {} to {} in {}", with_prefix(axis.min, "m"), with_prefix(axis.max, "m"),
+                     kAxisNames[a]);
 }
 
 }  // namespace
@@ -46,8 +51,8 @@ bool is_ordered(const Cursor& at, const Region& region) {
   if (!at["min"].usable() || !at["max"].usable()) return false;
   for (int a = 0; a < 3; ++a) {
     if (region.min[a] <= region.max[a]) continue;
-    at["max"].error(fmt::format("max is below min in {} ({} < {}); swap them", kAxisNames[a], with_prefix(region.max[a], "m"),
-                                with_prefix(region.min[a], "m")));
+    at["max"].error(fmt::format("max is below min in {} ({} < {}); swap them", kAxisNames[a],
+                                with_prefix(region.max[a], "m"), with_prefix(region.min[a], "m")));
     return false;
   }
   return true;
@@ -57,7 +62,8 @@ void Resolution::resolve_grid() {
   const Cursor at = root["grid"];
   const GridConfig& given = config.grid;
   if (!at["min"].given() || !at["max"].given() || !is_ordered(at, given)) return;
-  if (given.min == given.max) return at["max"].error("max equals min on every axis; give the grid an extent on at least one");
+  if (given.min == given.max)
+    return at["max"].error("max equals min on every axis; give the grid an extent on at least one");
 
   Vec3 cells{};
   double total = 1;
@@ -71,9 +77,12 @@ void Resolution::resolve_grid() {
     cells[a] = std::max(cells_to_cover(given.max[a] - given.min[a], given.spacing[a]), 1.0);
     total *= cells[a];
   }
-  if (countable && !(total <= kMostCells && *std::max_element(cells.begin(), cells.end()) <= kMostCellsOnAnAxis)) {
-    at["spacing"].error(fmt::format("spacing: it makes {:.3g} cells, too many for any machine's memory; check the units, or "
-                                    "use a coarser spacing", total));
+  if (countable &&
+      !(total <= kMostCells && *std::max_element(cells.begin(), cells.end()) <= kMostCellsOnAnAxis)) {
+    at["spacing"].error(
+        fmt::format("spacing: it makes {:.3g} cells, too many for any machine's memory; check the units, or "
+                    "use a coarser spacing",
+                    total));
     countable = false;
   }
   for (int a = 0; a < 3; ++a) {
@@ -93,8 +102,8 @@ Vec3 Resolution::position_in_grid(const Cursor& at, const Vec3& position, const 
   const Region allowed = scenario.grid.tolerant_region();
   for (int a = 0; a < 3; ++a) {
     if (position[a] >= allowed.min[a] && position[a] <= allowed.max[a]) continue;
-    at.error(fmt::format("{} {} is outside the grid, which {}; move it inside (a bare number is in metres)", what,
-                         position_text(position), extent_text(scenario.grid[a], a)));
+    at.error(fmt::format("{} {} is outside the grid, which {}; move it inside (a bare number is in metres)",
+                         what, position_text(position), extent_text(scenario.grid[a], a)));
     break;
   }
   return scenario.grid.region().clamp(position);
@@ -105,8 +114,9 @@ Region Resolution::region_in_grid(const Cursor& at, const Region& region) const 
   const Region allowed = scenario.grid.tolerant_region();
   for (int a = 0; a < 3; ++a) {
     if (region.max[a] >= allowed.min[a] && region.min[a] <= allowed.max[a]) continue;
-    at[region.max[a] < allowed.min[a] ? "max" : "min"].error(fmt::format(
-        "the region is outside the grid, which {}; move it inside (a bare number is in metres)", extent_text(scenario.grid[a], a)));
+    at[region.max[a] < allowed.min[a] ? "max" : "min"].error(
+        fmt::format("the region is outside the grid, which {}; move it inside (a bare number is in metres)",
+                    extent_text(scenario.grid[a], a)));
     break;
   }
   return scenario.grid.region().clip(region);

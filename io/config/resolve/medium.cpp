@@ -19,8 +19,10 @@ class Palette {
   void define(const Cursor& at, const std::string& name, MaterialConfig& given) {
     if (given.index && given.permittivity) at["index"].error("give 'permittivity' or 'index', not both");
     if (!given.index && !given.permittivity) given.permittivity = 1;
-    const double permittivity = given.index ? square(*given.index) / given.permeability : given.permittivity.value_or(1);
-    if (!defined_.emplace(name, Material{name, permittivity, given.permeability, given.conductivity}).second) {
+    const double permittivity =
+        given.index ? square(*given.index) / given.permeability : given.permittivity.value_or(1);
+    if (!defined_.emplace(name, Material{name, permittivity, given.permeability, given.conductivity})
+             .second) {
       at.error(fmt::format("'{}' is built in; give this material another name", name));
     }
     all_known = all_known && at.given() && at["index"].usable();
@@ -32,7 +34,8 @@ class Palette {
       std::vector<std::string> names;
       names.reserve(defined_.size());
       for (const auto& entry : defined_) names.push_back(entry.first);
-      if (at.given()) at.error(fmt::format("material '{}' is not under 'materials'; {}", name, suggestion(name, names)));
+      if (at.given())
+        at.error(fmt::format("material '{}' is not under 'materials'; {}", name, suggestion(name, names)));
       all_known = false;
       return 0;
     }
@@ -78,8 +81,10 @@ void Resolution::resolve_medium() {
   palette.use(root["background"], config.background);
   for (std::size_t n = 0; n < config.geometry.size(); ++n) {
     const Cursor at = root["geometry"][n];
-    const auto& name = std::visit([](const auto& solid) -> const std::string& { return solid.material; }, config.geometry[n]);
-    if (at["shape"].given()) scenario.geometry.push_back({shape_of(at, config.geometry[n]), palette.use(at["material"], name)});
+    const auto& name = std::visit([](const auto& solid) -> const std::string& { return solid.material; },
+                                  config.geometry[n]);
+    if (at["shape"].given())
+      scenario.geometry.push_back({shape_of(at, config.geometry[n]), palette.use(at["material"], name)});
   }
   materials_known = palette.all_known;
 }

@@ -28,11 +28,14 @@ class MonitorResolver {
       const Cursor at = at_["offsets"][n];
       const auto listed = std::find(given.fields.begin(), given.fields.end(), name);
       if (listed == given.fields.end()) {
-        if (at_["fields"].given()) at.error(fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
+        if (at_["fields"].given())
+          at.error(
+              fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
         continue;
       }
       probe.offsets[listed - given.fields.begin()] = offset;
-      for (const Vec3& position : probe.positions) resolution_.position_in_grid(at, position + offset, "the shifted position");
+      for (const Vec3& position : probe.positions)
+        resolution_.position_in_grid(at, position + offset, "the shifted position");
     }
     request_.quantity = std::move(probe);
     schedule(given.every);
@@ -40,7 +43,8 @@ class MonitorResolver {
 
   void operator()(SnapshotConfig& given) const {
     constexpr Index kDefaultFrames = 10;
-    request_.quantity = Snapshot{fields_of(given.fields), resolution_.region_in_grid(at_, given), given.stride};
+    request_.quantity =
+        Snapshot{fields_of(given.fields), resolution_.region_in_grid(at_, given), given.stride};
     if (!given.every) given.every = {std::max<Index>(resolution_.scenario.steps / kDefaultFrames, 1)};
     schedule(*given.every);
   }
@@ -54,7 +58,8 @@ class MonitorResolver {
   void schedule(Interval& every) const {
     if (!resolution_.time_known) return;
     if (every.seconds > 0) {
-      every = {static_cast<Index>(std::clamp(std::round(every.seconds / resolution_.scenario.time_step), 1.0, 1e15))};
+      every = {static_cast<Index>(
+          std::clamp(std::round(every.seconds / resolution_.scenario.time_step), 1.0, 1e15))};
     }
     request_.every = every.steps;
   }
@@ -63,7 +68,8 @@ class MonitorResolver {
     std::vector<int> fields;
     for (std::size_t n = 0; n < names.size(); ++n) {
       const Cursor at = at_["fields"][n];
-      const auto field = static_cast<int>(std::find(field_names_.begin(), field_names_.end(), names[n]) - field_names_.begin());
+      const auto field = static_cast<int>(std::find(field_names_.begin(), field_names_.end(), names[n]) -
+                                          field_names_.begin());
       if (at.given() && field == std::ssize(field_names_)) {
         at.error(fmt::format("'{}' is not a field of {}; {}", names[n], name_of(resolution_.scenario.physics),
                              suggestion(names[n], field_names_)));
@@ -77,7 +83,8 @@ class MonitorResolver {
 
   std::vector<Vec3> points_of(const ProbeConfig& given) const {
     const int ways = (given.positions ? 1 : 0) + (given.line ? 1 : 0) + (given.grid ? 1 : 0);
-    if (ways > 1 || (ways == 0 && at_.given())) at_.error("a probe needs exactly one of 'positions', 'line' and 'grid'");
+    if (ways > 1 || (ways == 0 && at_.given()))
+      at_.error("a probe needs exactly one of 'positions', 'line' and 'grid'");
     std::vector<Vec3> points;
     for (std::size_t n = 0; given.positions && n < given.positions->size(); ++n) {
       points.push_back(resolution_.position_in_grid(at_["positions"][n], (*given.positions)[n], "position"));
@@ -99,12 +106,14 @@ class MonitorResolver {
   void append_grid(const PointGridConfig& grid, std::vector<Vec3>& points) const {
     const Index3& count = grid.count;
     if (count[0] * count[1] > kMostProbePoints / count[2]) {
-      return at_["grid"]["count"].error(fmt::format("count: a probe holds at most {} points; use a snapshot", kMostProbePoints));
+      return at_["grid"]["count"].error(
+          fmt::format("count: a probe holds at most {} points; use a snapshot", kMostProbePoints));
     }
     const Region region = resolution_.region_in_grid(at_["grid"], grid);
     for_each_point({{}, count}, [&](const Index3& n) {
       Vec3& point = points.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) point[axis] = spread(region.min[axis], region.max[axis], n[axis], count[axis]);
+      for (int axis = 0; axis < 3; ++axis)
+        point[axis] = spread(region.min[axis], region.max[axis], n[axis], count[axis]);
     });
   }
 
@@ -125,7 +134,9 @@ void Resolution::resolve_monitors() {
   for (std::size_t n = 0; n < config.monitors.size(); ++n) {
     const Cursor at = root["monitors"][n];
     auto& [name, given] = config.monitors[n];
-    if (!can_name_a_group(name)) at.error(fmt::format("'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
+    if (!can_name_a_group(name))
+      at.error(fmt::format(
+          "'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
     if (!at["type"].given()) continue;
     scenario.monitors.push_back({name, 1, {}});
     std::visit(MonitorResolver(*this, at, scenario.monitors.back()), given);

@@ -14,7 +14,8 @@ void resolve_waveform(const Cursor& at, const std::filesystem::path& folder, Wav
                         [&](Tabulated& table) {
                           table.path = std::filesystem::absolute(folder / table.path).lexically_normal();
                           if (!std::filesystem::is_regular_file(table.path)) {
-                            return at["file"].error(fmt::format("there is no file {}; paths are relative to the config", table.path));
+                            return at["file"].error(fmt::format(
+                                "there is no file {}; paths are relative to the config", table.path));
                           }
                           try {
                             read_samples(table);
@@ -30,9 +31,10 @@ void resolve_waveform(const Cursor& at, const std::filesystem::path& folder, Wav
 void check_amplitude(const Cursor& at, const Quantity& amplitude, const QuantityKind& kind, int per_metres) {
   Dimension per_length = kind.dimension;
   per_length[0] -= per_metres;
-  if (!amplitude.dimension || amplitude.dimension == kind.dimension || amplitude.dimension == per_length) return;
-  at.error(fmt::format("amplitude: it has the unit of {}, but {} is needed, such as {}", noun_for(*amplitude.dimension),
-                       kind.noun, kind.example));
+  if (!amplitude.dimension || amplitude.dimension == kind.dimension || amplitude.dimension == per_length)
+    return;
+  at.error(fmt::format("amplitude: it has the unit of {}, but {} is needed, such as {}",
+                       noun_for(*amplitude.dimension), kind.noun, kind.example));
 }
 
 Region sheet_region(const Resolution& resolution, const Cursor& at, const Region& given) {
@@ -65,15 +67,18 @@ void Resolution::resolve_sources() {
     const bool check_unit = at["current"].usable() && extent_known;
     Source source{{}, given.current, normalized(given.direction), given.amplitude.value, {}};
     std::visit(Overloaded{[&](const PointSourceConfig& point) {
-                            source.region.min = source.region.max = position_in_grid(at["position"], point.position, "position");
+                            source.region.min = source.region.max =
+                                position_in_grid(at["position"], point.position, "position");
                             if (!check_unit) return;
-                            check_amplitude(at["amplitude"], given.amplitude, magnetic ? kMagneticMoment : kCurrentMoment,
+                            check_amplitude(at["amplitude"], given.amplitude,
+                                            magnetic ? kMagneticMoment : kCurrentMoment,
                                             3 - scenario.grid.dimensions());
                           },
                           [&](const SheetSourceConfig& sheet) {
                             source.region = sheet_region(*this, at, sheet);
                             if (!check_unit) return;
-                            check_amplitude(at["amplitude"], given.amplitude, magnetic ? kElectricField : kSheetCurrent, 0);
+                            check_amplitude(at["amplitude"], given.amplitude,
+                                            magnetic ? kElectricField : kSheetCurrent, 0);
                           }},
                config.sources[n]);
     if (at["waveform"].given()) resolve_waveform(at["waveform"], folder, given.waveform);

@@ -20,7 +20,9 @@ void Resolution::resolve_time() {
   if (!grid_known || !materials_known || !at["step"].usable()) return;
 
   const double limit = make_physics(scenario)->stability_limit();
-  if (!std::isnormal(limit)) return root["grid"]["spacing"].error("this spacing and these materials give no usable time step; check their units");
+  if (!std::isnormal(limit))
+    return root["grid"]["spacing"].error(
+        "this spacing and these materials give no usable time step; check their units");
   if (given.step && *given.step > limit * (1 + kRounding)) {
     return at["step"].error(fmt::format("step: {} is unstable on this grid; use {} or less, or leave it out",
                                         with_prefix(*given.step, "s"), with_prefix(0.9995 * limit, "s")));
@@ -32,8 +34,9 @@ void Resolution::resolve_time() {
   if (at["duration"].given()) {
     const double steps = std::ceil(given.duration.value_or(0) / scenario.time_step * (1 - kRounding));
     if (steps > kMostSteps) {
-      return at["duration"].error(fmt::format("duration: it needs {:.3g} steps of {}, too many to take; check its unit", steps,
-                                              with_prefix(scenario.time_step, "s")));
+      return at["duration"].error(
+          fmt::format("duration: it needs {:.3g} steps of {}, too many to take; check its unit", steps,
+                      with_prefix(scenario.time_step, "s")));
     }
     scenario.steps = std::max<Index>(static_cast<Index>(steps), 1);
   }

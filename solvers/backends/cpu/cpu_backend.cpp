@@ -17,7 +17,7 @@ namespace {
 /// Gives each thread one stretch of the bytes, as a sweep does, so that pages land near their user.
 template <class Work>
 void share_bytes(std::size_t bytes, Work&& work) {
-#pragma omp parallel num_threads(threads_for(static_cast<Index>(bytes / 64)))
+#pragma omp parallel num_threads(threads_for(static_cast <Index>(bytes / 64)))
   {
     const std::size_t each = divide_up(static_cast<Index>(bytes), omp_get_num_threads());
     const std::size_t first = std::min(bytes, each * omp_get_thread_num());
@@ -29,7 +29,7 @@ template <class EachItem>
 void execute(const EachItem& task) {
   // An item costs about as much as stepping this many points.
   constexpr Index kCost = 8;
-#pragma omp parallel num_threads(threads_for(kCost * task.count))
+#pragma omp parallel num_threads(threads_for(kCost* task.count))
   {
     const FlushSubnormals flush;
 #pragma omp for schedule(static) nowait
@@ -62,7 +62,8 @@ void* CpuBackend::allocate(std::size_t bytes, Memory /*memory*/) {
   constexpr std::size_t kHugePage = 2U << 20U;
   const bool large = bytes >= 4 * kHugePage;
   void* data = nullptr;
-  if (posix_memalign(&data, large ? kHugePage : kPackWidth * sizeof(double), bytes) != 0) throw std::bad_alloc();
+  if (posix_memalign(&data, large ? kHugePage : kPackWidth * sizeof(double), bytes) != 0)
+    throw std::bad_alloc();
   // A sweep streams through dozens of arrays at once, which small pages would make slow.
   if (large) madvise(data, bytes, MADV_HUGEPAGE);
   return data;
@@ -86,7 +87,11 @@ void CpuBackend::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 void CpuBackend::run(const Task& task) {
-  std::visit([](const auto& kind) { if (kind.count > 0) execute(kind); }, task);
+  std::visit(
+      [](const auto& kind) {
+        if (kind.count > 0) execute(kind);
+      },
+      task);
 }
 
 void CpuBackend::reduce(const Reduction& reduction, double* result) {

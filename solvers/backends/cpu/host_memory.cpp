@@ -36,8 +36,9 @@ double room_in_control_group(const ControlGroupFiles& files, fs::path group) {
   for (;; group = group.parent_path()) {
     const fs::path folder = files.root / group.relative_path();
     if (const auto limit = number_in(folder / files.limit)) {
-      const double reclaimable = number_in(folder / "memory.stat", std::string(files.stat_prefix) + "inactive_file").value_or(0) +
-                                 number_in(folder / "memory.stat", std::string(files.stat_prefix) + "active_file").value_or(0);
+      const double reclaimable =
+          number_in(folder / "memory.stat", std::string(files.stat_prefix) + "inactive_file").value_or(0) +
+          number_in(folder / "memory.stat", std::string(files.stat_prefix) + "active_file").value_or(0);
       room = std::min(room, *limit - number_in(folder / files.usage).value_or(0) + reclaimable);
     }
     if (!group.has_relative_path()) return room;
@@ -55,7 +56,8 @@ double free_host_bytes() {
   for (std::string line; std::getline(groups, line);) {
     const fs::path group = line.substr(line.rfind(':') + 1);
     if (line.starts_with("0::")) free = std::min(free, room_in_control_group(kVersion2, group));
-    if (line.find(":memory:") != std::string::npos) free = std::min(free, room_in_control_group(kVersion1, group));
+    if (line.find(":memory:") != std::string::npos)
+      free = std::min(free, room_in_control_group(kVersion1, group));
   }
   return free;
 }

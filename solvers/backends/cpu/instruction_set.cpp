@@ -4,7 +4,9 @@
 
 namespace undula {
 
-const char* name_of(InstructionSet set) { return std::array{"portable", "avx2", "avx512"}[static_cast<int>(set)]; }
+const char* name_of(InstructionSet set) {
+  return std::array{"portable", "avx2", "avx512"}[static_cast<int>(set)];
+}
 
 std::vector<InstructionSet> usable_instruction_sets() {
   std::vector<InstructionSet> sets{InstructionSet::portable};

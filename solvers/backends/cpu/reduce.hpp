@@ -15,7 +15,7 @@ double reduce(const Reducer& reducer) {
   const Index3& extents = reducer.extents;
   const Index rows = extents[1] * extents[2];
   std::vector<Result> blocks(divide_up(rows, kRowsInBlock));
-#pragma omp parallel num_threads(threads_for(rows * extents[0]))
+#pragma omp parallel num_threads(threads_for(rows* extents[0]))
   {
     const FlushSubnormals flush;
 #pragma omp for schedule(static)

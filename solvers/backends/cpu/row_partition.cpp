@@ -14,13 +14,17 @@ RowBlock block_of_thread(int rows, int planes, int thread, int threads) {
   };
   int bands = 1;
   for (int candidate = 2; candidate <= threads; ++candidate) {
-    if (threads % candidate == 0 && 20 * largest_block(candidate) < 19 * largest_block(bands)) bands = candidate;
+    if (threads % candidate == 0 && 20 * largest_block(candidate) < 19 * largest_block(bands))
+      bands = candidate;
   }
-  const auto cut = [](int length, int part, int parts) { return static_cast<int>(Index{length} * part / parts); };
+  const auto cut = [](int length, int part, int parts) {
+    return static_cast<int>(Index{length} * part / parts);
+  };
   const int slabs = threads / bands;
   const int band = thread % bands;
   const int slab = thread / bands;
-  return {cut(rows, band, bands), cut(rows, band + 1, bands), cut(planes, slab, slabs), cut(planes, slab + 1, slabs)};
+  return {cut(rows, band, bands), cut(rows, band + 1, bands), cut(planes, slab, slabs),
+          cut(planes, slab + 1, slabs)};
 }
 
 int threads_for(Index points) {

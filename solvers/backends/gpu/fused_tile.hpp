@@ -35,11 +35,13 @@ struct RegisterSite {
   UNDULA_INLINE void store(int field, const Pack& value) const { fields[field] = value; }
   UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(coefficients + n * kPackWidth); }
 
-  UNDULA_INLINE Pack forward(int field, int axis, int memory) const {
-    return stretch(neighbour[field % 3][axis] - fields[field], axis, kBetweenNodes, memory);
-  }
-  UNDULA_INLINE Pack backward(int field, int axis, int memory) const {
-    return stretch(fields[field] - neighbour[field % 3][axis], axis, kOnNode, memory);
+  template <int N, class Which>
+  UNDULA_INLINE auto derivatives(int first_memory, const Which& which) const {
+    return stretch.template derivatives<N>(first_memory, which, [&](int axis, int n) UNDULA_LAMBDA {
+      const Derivative wanted = which(axis, n);
+      const Pack& beside = neighbour[wanted.field % 3][axis];
+      return wanted.at == kBetweenNodes ? beside - fields[wanted.field] : fields[wanted.field] - beside;
+    });
   }
 };
 
@@ -57,17 +59,20 @@ class FusedThread {
   using Pack = ThreadPack<Real>;
 
   UNDULA_INLINE FusedThread(const Sweep<Real>& sweep, const Tiling& tiling, unsigned block, int thread)
-      : sweep_(sweep), thread_(thread), threads_in_row_(tiling.threads_in_row()) {
-    const int lane = thread % threads_in_row_;
-    const int row = thread / threads_in_row_;
+      : sweep_(sweep), thread_(thread), packs_in_row_(tiling.size[0]) {
+    // The threads to the left of the tile come last, so that the others' loads stay aligned.
+    const int first_on_left = packs_in_row_ * (tiling.size[1] + 1);
+    const int lane = thread < first_on_left ? thread % packs_in_row_ : -1;
+    const int row = thread < first_on_left ? thread / packs_in_row_ : thread - first_on_left + 1;
+    left_thread_ = lane > 0 ? thread - 1 : first_on_left + row - 1;
     const unsigned column = block / tiling.tiles[0];
-    at_[0] = (static_cast<int>(block % tiling.tiles[0]) * tiling.size[0] + lane - 1) * Pack::kWidth;
+    at_[0] = (static_cast<int>(block % tiling.tiles[0]) * tiling.size[0] + lane) * Pack::kWidth;
     at_[1] = static_cast<int>(column % tiling.tiles[1]) * tiling.size[1] + row - 1;
     first_kept_plane_ = static_cast<int>(column / tiling.tiles[1]) * tiling.size[2];
     end_plane_ = std::min(first_kept_plane_ + tiling.size[2], sweep.axis[2].count);
     at_[2] = std::max(first_kept_plane_ - 1, 0);
     inside_ = at_[0] >= 0 && at_[0] < sweep.axis[0].count && at_[1] >= 0 && at_[1] < sweep.axis[1].count;
-    in_tile_ = inside_ && lane > 0 && row > 0;
+    in_tile_ = inside_ && lane >= 0 && row > 0;
     if (!inside_) return;
     offset_ = sweep.offset(at_);
     above_ = {Pack::load(input(0)), Pack::load(input(1))};
@@ -83,9 +88,12 @@ class FusedThread {
     if (inside_) {
       const Index row = sweep_.axis[1].stride;
       const Index plane = sweep_.axis[2].stride;
-      fields_ = {above_[0],           above_[1],           Pack::load(input(2)),
-                 Pack::load(input(3)), Pack::load(input(4)), Pack::load(input(5))};
+      fields_ = {
+          above_[0],           above_[1], Pack::load(input(2)), Pack::load(input(3)), Pack::load(input(4)),
+          Pack::load(input(5))};
       above_ = {Pack::load(input(0) + plane), Pack::load(input(1) + plane)};
+      prefetch_layers();
+      prefetch_next_plane();
       RegisterSite<Pack> site = this->site();
       site.neighbour[0][1] = Pack::load(input(0) + row);
       site.neighbour[2][1] = Pack::load(input(2) + row);
@@ -93,7 +101,6 @@ class FusedThread {
       site.neighbour[2][0] = fields_[2].followed_by(input(2)[Pack::kWidth]);
       site.neighbour[0][2] = above_[0];
       site.neighbour[1][2] = above_[1];
-      prefetch_layers();
       Scheme::template update<0>(site);
     }
     shared.x[thread_] = fields_[3];
@@ -109,30 +116,40 @@ class FusedThread {
     ++at_[2];
     if (inside_ && !finished()) pack_ = sweep_.pack_at(at_);
     if (kept) {
-      site.neighbour[0][1] = shared.x[thread_ - threads_in_row_];
-      site.neighbour[2][1] = shared.z[thread_ - threads_in_row_];
-      site.neighbour[1][0] = fields_[4].preceded_by(shared.last_y[thread_ - 1]);
-      site.neighbour[2][0] = fields_[5].preceded_by(shared.z[thread_ - 1].lane[Pack::kWidth - 1]);
+      site.neighbour[0][1] = shared.x[thread_ - packs_in_row_];
+      site.neighbour[2][1] = shared.z[thread_ - packs_in_row_];
+      site.neighbour[1][0] = fields_[4].preceded_by(shared.last_y[left_thread_]);
+      site.neighbour[2][0] = fields_[5].preceded_by(shared.z[left_thread_].lane[Pack::kWidth - 1]);
       site.neighbour[0][2] = below_[0];
       site.neighbour[1][2] = below_[1];
       Scheme::template update<1>(site);
       UNDULA_UNROLL
-      for (int field = 0; field < 6; ++field) fields_[field].store(sweep_.next + offset_ + field * sweep_.field_size);
+      for (int field = 0; field < 6; ++field)
+        fields_[field].store(sweep_.next + offset_ + field * sweep_.field_size);
     }
     offset_ += sweep_.axis[2].stride;
   }
 
  private:
-  UNDULA_INLINE const Real* input(int field) const { return sweep_.state + offset_ + field * sweep_.field_size; }
+  UNDULA_INLINE const Real* input(int field) const {
+    return sweep_.state + offset_ + field * sweep_.field_size;
+  }
   UNDULA_INLINE bool kept() const { return in_tile_ && at_[2] >= first_kept_plane_; }
 
   UNDULA_INLINE RegisterSite<Pack> site() {
     return {fields_, {sweep_, at_, kept()}, sweep_.coefficients(pack_, at_[0], Scheme::kCoefficients), {}};
   }
 
-  /// The update reads the layers' memory one value after another; asking now lets the waits overlap.
+  UNDULA_INLINE void prefetch_next_plane() const {
+    constexpr int kThreadsOnALine = 4;
+    if (at_[2] + 1 == end_plane_ || thread_ % kThreadsOnALine != 0) return;
+    UNDULA_UNROLL
+    for (int field = 0; field < 6; ++field)
+      prefetch(input(field) + (field < 2 ? 2 : 1) * sweep_.axis[2].stride);
+  }
+
+  /// The update reads the layers' memory only after the fields; asking now lets the waits overlap.
   UNDULA_INLINE void prefetch_layers() const {
-#ifndef NO_PREFETCH
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (!sweep_.axis[axis].in_layer(at_[axis])) continue;
@@ -140,12 +157,12 @@ class FusedThread {
       UNDULA_UNROLL
       for (int n = 0; n < Scheme::kLayerMemories; ++n) prefetch(first + n * sweep_.axis[axis].memory_size);
     }
-#endif
   }
 
   const Sweep<Real>& sweep_;
   int thread_;
-  int threads_in_row_;
+  int packs_in_row_;
+  int left_thread_ = 0;
   typename Sweep<Real>::Point at_{};
   int first_kept_plane_ = 0;
   int end_plane_ = 0;

@@ -7,11 +7,13 @@
 
 namespace undula::gpu {
 
-template <class Scheme, class Real, int kThreads, int kBlocks>
-__global__ void __launch_bounds__(kThreads, kBlocks)
+inline constexpr int kFusedThreads = 256;
+
+template <class Scheme, class Real>
+__global__ void __launch_bounds__(kFusedThreads, 2)
     fused_step(const __grid_constant__ Sweep<Real> sweep, const Tiling tiling) {
   // With two in turn, one barrier a plane is enough.
-  __shared__ SharedPlane<Real, kThreads> shared[2];
+  __shared__ SharedPlane<Real, kFusedThreads> shared[2];
   FusedThread<Scheme, Real> thread(sweep, tiling, blockIdx.x, static_cast<int>(threadIdx.x));
   while (!thread.finished()) {
     auto& plane = shared[thread.plane() % 2];
@@ -25,7 +27,7 @@ inline constexpr int kInPlaceThreads = 256;
 
 /// One half-step in place, with one pack for each thread.
 template <class Scheme, class Real, int kHalf>
-__global__ void __launch_bounds__(kInPlaceThreads) half_step(const __grid_constant__ Sweep<Real> sweep) {
+__global__ void __launch_bounds__(kInPlaceThreads, 4) half_step(const __grid_constant__ Sweep<Real> sweep) {
   using Pack = ThreadPack<Real>;
   const unsigned packs_in_row = sweep.axis[0].count / Pack::kWidth;
   const unsigned pack = blockIdx.x * kInPlaceThreads + threadIdx.x;
@@ -44,28 +46,19 @@ class GpuKernels final : public Kernels<Real> {
   explicit GpuKernels(const GpuBackend& backend) : backend_(backend) {}
 
   void advance(const Sweep<Real>& sweep) override {
-    const std::array packs{sweep.axis[0].count / ThreadPack<Real>::kWidth, sweep.axis[1].count, sweep.axis[2].count};
+    const std::array packs{sweep.axis[0].count / ThreadPack<Real>::kWidth, sweep.axis[1].count,
+                           sweep.axis[2].count};
     if (sweep.next == sweep.state) {
       constexpr int kMostBlocksInY = 65535;
-      const dim3 blocks(divide_up(Index{packs[0]} * packs[1], kInPlaceThreads), std::min(packs[2], kMostBlocksInY));
+      const dim3 blocks(divide_up(Index{packs[0]} * packs[1], kInPlaceThreads),
+                        std::min(packs[2], kMostBlocksInY));
       half_step<Scheme, Real, 0><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
       half_step<Scheme, Real, 1><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
     } else {
-      static const int variant = knob("TV", 0);
-      if (variant == 0) fused<512, 1>(sweep, packs);
-      if constexpr (sizeof(Real) == 4) {
-      if (variant == 1) fused<256, 2>(sweep, packs);
-      if (variant == 2) fused<320, 2>(sweep, packs);
-      if (variant == 3) fused<256, 3>(sweep, packs);
-      if (variant == 4) fused<384, 2>(sweep, packs);
-      if (variant == 5) fused<640, 1>(sweep, packs);
-      }
+      const Tiling tiling = tile(packs, kFusedThreads, backend_.device().multiprocessors);
+      fused_step<Scheme, Real><<<tiling.blocks(), tiling.threads(), 0, backend_.stream()>>>(sweep, tiling);
     }
     check_launch();
-  }
-  template <int T, int B> void fused(const Sweep<Real>& sweep, const std::array<int, 3>& packs) {
-      const Tiling tiling = tile(packs, T, backend_.device().multiprocessors);
-      fused_step<Scheme, Real, T, B><<<tiling.blocks(), tiling.threads(), 0, backend_.stream()>>>(sweep, tiling);
   }
 
   void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) override {

@@ -41,7 +41,11 @@ void launch(const CopyBoxes<Real>& task, Stream stream) {
 }  // namespace
 
 void GpuBackend::run(const Task& task) {
-  std::visit([this](const auto& kind) { if (kind.count > 0) launch(kind, stream_); }, task);
+  std::visit(
+      [this](const auto& kind) {
+        if (kind.count > 0) launch(kind, stream_);
+      },
+      task);
   check_launch();
 }
 

@@ -50,7 +50,8 @@ template <class Reducer>
 void launch_reduction(const GpuBackend& backend, const Reducer& reducer, double* total) {
   const dim3 threads(64, kReductionThreads / 64);
   const Index rows = reducer.extents[1] * reducer.extents[2];
-  const auto blocks = static_cast<int>(std::clamp<Index>(divide_up(rows, threads.y), 1, GpuBackend::kReductionBlocks));
+  const auto blocks =
+      static_cast<int>(std::clamp<Index>(divide_up(rows, threads.y), 1, GpuBackend::kReductionBlocks));
   auto* partial = static_cast<typename Reducer::Result*>(backend.partial_results());
   reduce_rows<<<blocks, threads, 0, backend.stream()>>>(reducer, partial);
   reduce_partials<Reducer><<<1, kReductionThreads, 0, backend.stream()>>>(partial, blocks, total);

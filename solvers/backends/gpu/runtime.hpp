@@ -74,7 +74,9 @@ inline void release(void* data, Memory memory) noexcept {
   memory == Memory::device ? cudaFree(data) : cudaFreeHost(data);
 }
 
-inline void zero(void* data, std::size_t bytes, Stream stream) { check(cudaMemsetAsync(data, 0, bytes, stream)); }
+inline void zero(void* data, std::size_t bytes, Stream stream) {
+  check(cudaMemsetAsync(data, 0, bytes, stream));
+}
 
 /// In any direction.
 inline void copy(void* to, const void* from, std::size_t bytes, Stream stream) {

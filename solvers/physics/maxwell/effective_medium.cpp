@@ -34,15 +34,17 @@ std::complex<double> permittivity_at(const Material& material, double frequency)
 
 std::optional<Dielectric> effective_dielectric(const Mixture& mixture, int component,
                                                std::span<const Material> materials, double frequency) {
-  const auto mixed = mix<std::complex<double>>(
-      mixture, component, materials, [&](const Material& material) { return permittivity_at(material, frequency); });
+  const auto mixed = mix<std::complex<double>>(mixture, component, materials, [&](const Material& material) {
+    return permittivity_at(material, frequency);
+  });
   if (!mixed) return std::nullopt;
   return Dielectric{mixed->real(), std::max(mixed->imag(), 0.0) * conductivity_per_loss(frequency)};
 }
 
 std::optional<double> effective_permeability(const Mixture& mixture, int component,
                                              std::span<const Material> materials) {
-  return mix<double>(mixture, component, materials, [](const Material& material) { return material.permeability; });
+  return mix<double>(mixture, component, materials,
+                     [](const Material& material) { return material.permeability; });
 }
 
 }  // namespace undula::maxwell

@@ -11,9 +11,13 @@ using Yee = YeeScheme;
 Maxwell::Maxwell(const Scenario& scenario) : scenario_(scenario), frame_(choose_frame(scenario.grid)) {
   for (const bool magnetic : {false, true}) {
     for (int c = 0; c < 3; ++c) {
-      FieldInfo field{std::string(magnetic ? "H" : "E") + kAxisNames[c], magnetic ? "A/m" : "V/m",
-                      (magnetic ? Yee::kH : Yee::kE) + frame_.storage_axis(c), {}, magnetic};
-      for (int axis = 0; axis < 3; ++axis) field.stagger[axis] = (axis == c) != magnetic ? kBetweenNodes : kOnNode;
+      FieldInfo field{std::string(magnetic ? "H" : "E") + kAxisNames[c],
+                      magnetic ? "A/m" : "V/m",
+                      (magnetic ? Yee::kH : Yee::kE) + frame_.storage_axis(c),
+                      {},
+                      magnetic};
+      for (int axis = 0; axis < 3; ++axis)
+        field.stagger[axis] = (axis == c) != magnetic ? kBetweenNodes : kOnNode;
       fields_.push_back(field);
     }
   }
@@ -73,7 +77,8 @@ double Maxwell::shortest_wavelength(double frequency) const {
 CoefficientRule Maxwell::coefficient_rule() const {
   const double peak = scenario_.band.peak;
   const double frequency = peak > 0 ? peak : 0.01 / scenario_.time_step;
-  return {Yee::kCoefficients, [this, frequency](const Scene& scene, const Index3& point, std::span<double> out) {
+  return {Yee::kCoefficients,
+          [this, frequency](const Scene& scene, const Index3& point, std::span<double> out) {
             coefficients_at(scene, point, frequency, out);
           }};
 }
@@ -88,8 +93,9 @@ void Maxwell::coefficients_at(const Scene& scene, const Index3& point, double fr
     const Stagger3& on_edge = fields_[Yee::kE + c].stagger;
     out[Yee::kKeepE + slot] = out[Yee::kGainE + slot] = 0;
     if (!scene.touches_conductor(point, on_edge, materials)) {
-      const Dielectric medium = effective_dielectric(mixture_at(scene, point, on_edge), c, materials, frequency)
-                                    .value_or(Dielectric{least_permittivity_, 0});
+      const Dielectric medium =
+          effective_dielectric(mixture_at(scene, point, on_edge), c, materials, frequency)
+              .value_or(Dielectric{least_permittivity_, 0});
       const double permittivity = kVacuumPermittivity * std::max(medium.permittivity, least_permittivity_);
       const double loss = medium.conductivity * step / (2 * permittivity);
       out[Yee::kKeepE + slot] = (1 - loss) / (1 + loss);

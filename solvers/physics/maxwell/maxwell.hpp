@@ -25,7 +25,8 @@ class Maxwell final : public Physics {
   double energy_unit() const override;
 
  private:
-  void coefficients_at(const Scene& scene, const Index3& point, double frequency, std::span<double> out) const;
+  void coefficients_at(const Scene& scene, const Index3& point, double frequency,
+                       std::span<double> out) const;
 
   const Scenario& scenario_;
   Frame frame_;

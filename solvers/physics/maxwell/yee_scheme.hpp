@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/core/derivative.hpp"
 #include "solvers/core/portable.hpp"
 
 namespace undula::maxwell {
@@ -17,20 +18,23 @@ struct YeeScheme {
   /// Half 0 takes H from step n - 1/2 to n + 1/2, and half 1 takes E from n to n + 1.
   template <int kHalf, class Site>
   static UNDULA_INLINE void update(const Site& site) {
-    // All three are worked out before any is stored, so that they share their loads.
-    const auto x = kHalf == 0 ? next_h(site, 0) : next_e(site, 0);
-    const auto y = kHalf == 0 ? next_h(site, 1) : next_e(site, 1);
-    const auto z = kHalf == 0 ? next_h(site, 2) : next_e(site, 2);
     constexpr int kField = kHalf == 0 ? kH : kE;
-    site.store(kField + 0, x);
-    site.store(kField + 1, y);
-    site.store(kField + 2, z);
+    const std::array old{site.value(kField), site.value(kField + 1), site.value(kField + 2)};
+    const auto curl = curl_of<kHalf>(site);
+    UNDULA_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      // The gain of H is negative: it carries the sign of Faraday's law.
+      site.store(kField + c, kHalf == 0 ? fma(site.coefficient(kGainH + c), curl[c], old[c])
+                                        : fma(site.coefficient(kGainE + c), curl[c],
+                                              site.coefficient(kKeepE + c) * old[c]));
+    }
   }
 
   /// eps E^2 + mu H(n - 1/2) H(n + 1/2), which the scheme conserves exactly, in units of dt / h.
   /// `share(x, y, z)` weighs a component that lies between the nodes along the axes given as 1.
   template <class Site, class Share>
   static UNDULA_INLINE double energy(const Site& site, const Share& share) {
+    const auto curl_e = curl_of<0>(site);
     double sum = 0;
     UNDULA_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -40,35 +44,20 @@ struct YeeScheme {
       const double gain_e = site.coefficient(kGainE + c).lane[0];
       const double gain_h = site.coefficient(kGainH + c).lane[0];
       if (gain_e != 0) sum += share(c == 0, c == 1, c == 2) * e * e * (1 + keep_e) / (2 * gain_e);
-      sum -= share(c != 0, c != 1, c != 2) * h * (h / gain_h + curl_e(site, c).lane[0]);
+      sum -= share(c != 0, c != 1, c != 2) * h * (h / gain_h + curl_e[c].lane[0]);
     }
     return sum;
   }
 
  private:
-  template <class Site>
-  static UNDULA_INLINE typename Site::Pack curl_e(const Site& site, int c) {
-    const int a = (c + 1) % 3;
-    const int b = (c + 2) % 3;
-    return site.forward(kE + b, a, 0) - site.forward(kE + a, b, 1);
-  }
-
-  template <class Site>
-  static UNDULA_INLINE typename Site::Pack curl_h(const Site& site, int c) {
-    const int a = (c + 1) % 3;
-    const int b = (c + 2) % 3;
-    return site.backward(kH + b, a, 2) - site.backward(kH + a, b, 3);
-  }
-
-  /// The gain of H is negative: it carries the sign of Faraday's law.
-  template <class Site>
-  static UNDULA_INLINE typename Site::Pack next_h(const Site& site, int c) {
-    return fma(site.coefficient(kGainH + c), curl_e(site, c), site.value(kH + c));
-  }
-
-  template <class Site>
-  static UNDULA_INLINE typename Site::Pack next_e(const Site& site, int c) {
-    return fma(site.coefficient(kGainE + c), curl_h(site, c), site.coefficient(kKeepE + c) * site.value(kE + c));
+  /// Of E in half 0, and of H in half 1.
+  template <int kHalf, class Site>
+  static UNDULA_INLINE std::array<typename Site::Pack, 3> curl_of(const Site& site) {
+    // Along each axis, the two components across it.
+    const auto d = site.template derivatives<2>(2 * kHalf, [](int axis, int n) UNDULA_LAMBDA {
+      return Derivative{(kHalf == 0 ? kE : kH) + (axis + 1 + n) % 3, kHalf == 0 ? kBetweenNodes : kOnNode};
+    });
+    return {d[1][0] - d[2][1], d[2][0] - d[0][1], d[0][0] - d[1][1]};
   }
 };
 

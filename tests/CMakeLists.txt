@@ -1,0 +1,37 @@
+# `cmake --build build --target tests` builds these; CTest runs them.
+add_executable(undula_tests EXCLUDE_FROM_ALL
+  support/main.cpp support/simulate.cpp
+  core/grid_test.cpp
+  numerics/interpolation_test.cpp numerics/signal_test.cpp
+  geometry/mixture_test.cpp geometry/painter_test.cpp
+  backends/gpu_tile_test.cpp
+  parallel/decomposition_test.cpp
+  io/config_test.cpp io/table_test.cpp io/units_test.cpp
+  accuracy/maxwell_sources_test.cpp accuracy/maxwell_media_test.cpp accuracy/maxwell_walls_test.cpp
+  invariance/same_bits_test.cpp)
+target_link_libraries(undula_tests PRIVATE undula_config GTest::gtest GTest::gmock)
+target_compile_options(undula_tests PRIVATE -O1)
+add_custom_target(tests DEPENDS undula undula_tests)
+
+set(mpi_environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_mpi_yield_when_idle=1)
+
+include(GoogleTest)
+gtest_discover_tests(undula_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+
+set(python ${PROJECT_SOURCE_DIR}/.venv/bin/python)
+if(NOT EXISTS ${python})
+  set(python python3)
+endif()
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(path IN LISTS cli_tests ITEMS ${CMAKE_CURRENT_SOURCE_DIR}/test_layering.py ${PROJECT_SOURCE_DIR}/python/tests)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+  add_test(NAME ${name} COMMAND ${python} -m pytest -q -rs -p no:cacheprovider ${path})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 900
+    # A file whose tests all need a GPU counts as skipped, not as passed.
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
+    ENVIRONMENT "UNDULA=$<TARGET_FILE:undula>;MPIEXEC=${MPIEXEC_EXECUTABLE};PYTHONPATH=${PROJECT_SOURCE_DIR}/python;${mpi_environment}")
+endforeach()

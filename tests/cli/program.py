@@ -1,0 +1,109 @@
+"""Runs the built program as a user would. CTest says where it and the MPI launcher are."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+import yaml
+
+ROOT = Path(__file__).parent.parent.parent
+UNDULA = os.environ.get("UNDULA", str(ROOT / "build" / "bin" / "undula"))
+
+
+def command(*arguments, ranks=1):
+    launcher = [os.environ.get("MPIEXEC", "mpiexec"), "-n", str(ranks)] if ranks > 1 else []
+    return [*launcher, UNDULA, *map(str, arguments)]
+
+
+def undula(*arguments, ranks=1, status=0, **options):
+    done = subprocess.run(
+        command(*arguments, ranks=ranks),
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
+        **options,
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def has_gpu():
+    return "gpu device 0" in undula("info").stdout
+
+
+def save(folder, config, name="case.yaml"):
+    path = folder / name
+    path.write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+    return path
+
+
+def run(folder, config, *flags, name="out", ranks=1, backend="cpu"):
+    path = save(folder, config)
+    undula("run", path, "-o", folder / name, "--backend", backend, *flags, ranks=ranks)
+    return folder / name
+
+
+def datasets(output):
+    found = {}
+    with h5py.File(output / "results.h5") as file:
+        for group in file:
+            found |= {f"{group}/{name}": dataset[...] for name, dataset in file[group].items()}
+    return found
+
+
+def summary(output):
+    return json.loads((output / "summary.json").read_text())
+
+
+def assert_same_bits(got, wanted):
+    assert got.keys() == wanted.keys()
+    for name, values in wanted.items():
+        assert np.isfinite(values).all(), name
+        if name.endswith("/energy"):
+            np.testing.assert_allclose(got[name], values, rtol=1e-12)
+        else:
+            assert got[name].shape == values.shape, name
+            assert got[name].tobytes() == values.tobytes(), name
+
+
+def awkward_job(steps=60):
+    """Prime extents, every kind of face, and sources and probes on the likely seams."""
+    pulse = {"type": "ricker", "frequency": 3e7}
+    dipole = {"type": "point", "direction": [3, 1, 4], "waveform": pulse}
+    sheet = {"type": "sheet", "min": [0, 0, 9.5], "max": [23, 17, 9.5], "direction": [1, 1, 0]}
+    scattered = np.random.default_rng(0).uniform(0, 1, (1500, 3)) * [23, 17, 19]
+    return {
+        "physics": "maxwell",
+        "grid": {"min": [0, 0, 0], "max": [23, 17, 19], "spacing": 1},
+        "time": {"steps": steps},
+        "boundaries": {"y": "periodic", "z_min": "pec", "z_max": "pmc", "absorbing_cells": 4},
+        "materials": {"ball": {"permittivity": 5, "permeability": 2, "conductivity": 1e-4}},
+        "geometry": [{"shape": "sphere", "center": [12, 3, 9], "radius": 6.4, "material": "ball"}],
+        "sources": [
+            dipole | {"position": [11.5, 8.5, 9.5]},
+            dipole | {"position": [11.2, 0.1, 19], "current": "magnetic", "amplitude": 300},
+            sheet | {"amplitude": 0.01, "waveform": pulse},
+        ],
+        "monitors": {
+            "rx": {
+                "type": "probe",
+                "fields": ["Ex", "Hy"],
+                "positions": [[11, 8, 9], [23, 17, 19], *scattered.tolist()],
+                "offsets": {"Hy": [0, 0, 0]},
+            },
+            "all": {"type": "snapshot", "fields": ["Ez", "Hx"], "every": 20},
+            "cut": {
+                "type": "snapshot",
+                "fields": ["Ey"],
+                "min": [2, 0, 4.3],
+                "max": [30, 17, 4.3],
+                "stride": [3, 2, 1],
+                "every": 7,
+            },
+            "total": {"type": "energy"},
+        },
+    }

@@ -1,0 +1,57 @@
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "solvers/engine/catalogue.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace undula {
+namespace {
+
+constexpr const char* kEmpty = R"(
+physics: maxwell
+grid: {min: [0, 0, 0], max: [37, 15, 13], spacing: 1}
+time: {steps: 1}
+boundaries: {y: periodic, z_min: pmc, absorbing_cells: 3}
+)";
+
+TEST(Painter, GivesEachPointWhatItWouldGetAloneWithAnyNumberOfMaterials) {
+  Scenario scenario = test::scenario_of(kEmpty);
+  std::mt19937 random(1);
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  for (int n = 1; n <= 300; ++n) {
+    scenario.materials.push_back({"", between(1, 9), between(1, 2), between(0, 1e-3), n % 50 == 0});
+    const Vec3 center{between(0, 37), between(0, 15), between(0, 13)};
+    const double size = n < 4 ? 7 : between(0.1, 1);
+    const Region cube = Region{center, center}.grown({size, size, size});
+    scenario.geometry.push_back({n % 2 == 0 ? Shape(Sphere{center, size}) : Shape(Cuboid{cube}), n});
+  }
+  const auto physics = make_physics(scenario);
+  const CoefficientRule rule = physics->coefficient_rule();
+  const Layout layout(scenario.grid, {{-3, -1, 0}, {40, 16, 16}}, 1);
+  const auto painted = paint<double>(scenario, layout, rule);
+
+  const Scene whole(scenario);
+  std::vector<double> alone(rule.count);
+  Index differing = 0;
+  for_each_point(layout.box(), [&](const Index3& point) {
+    rule.evaluate(whole, point, alone);
+    for (int n = 0; n < rule.count; ++n) differing += painted.at(layout, point, n) != alone[n] ? 1 : 0;
+  });
+  EXPECT_EQ(differing, 0);
+}
+
+TEST(Painter, StoresALayeredMediumInAFewPacks) {
+  const Scenario scenario = test::scenario_of(
+      kEmpty, {"materials.a.index=2",
+               "geometry=[{shape: box, min: [-.inf, -.inf, 0], max: [.inf, .inf, 4.3], material: a}]"});
+  const auto physics = make_physics(scenario);
+  const auto painted =
+      paint<float>(scenario, {scenario.grid, scenario.grid.points(), 1}, physics->coefficient_rule());
+  EXPECT_EQ(painted.packs.size(), 3 * painted.count * kPackWidth);
+}
+
+}  // namespace
+}  // namespace undula

@@ -1,0 +1,101 @@
+// The same bits on any instruction set, thread count and back end. Ranks are in cli/test_ranks.py.
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include "solvers/backends/cpu/cpu_backend.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace undula::test {
+namespace {
+
+constexpr const char* kMaxwell = R"(
+physics: maxwell
+grid: {min: [0, 0, 0], max: [131, 23, 29], spacing: [1, 1.1, 0.9]}
+time: {steps: 61}
+boundaries: {y: periodic, z_max: pmc, absorbing_cells: 5}
+materials: {ball: {permittivity: 5, permeability: 2, conductivity: 1e-4}}
+geometry:
+  - {shape: sphere, center: [120, 3, 4], radius: 8.4, material: ball}
+  - {shape: cylinder, center: [110, 0, 9], radius: 2, axis: [1, 3, 1], material: pec}
+sources:
+  - {type: point, position: [124.3, 0, 0], direction: [3, 1, 4], waveform: {type: ricker, frequency: 30 MHz}}
+  - {type: point, current: magnetic, position: [124.5, 0, 0], direction: [1, 1, 1], amplitude: 300, waveform: {type: sine, frequency: 20 MHz}}
+  - {type: sheet, min: [3.3, -.inf, -.inf], max: [3.3, .inf, .inf], direction: [0, 1, 1], amplitude: 0.01, waveform: {type: gaussian, sigma: 5 ns}}
+monitors:
+  rx: {type: probe, fields: [Ex, Hz], line: {from: [0, 0, 0], to: [124.4, 0, 0], count: 7}}
+  all: {type: snapshot, fields: [Ex, Ey, Ez, Hx, Hy, Hz], every: 30}
+  total: {type: energy}
+)";
+
+struct Case {
+  const char* name;
+  const char* config;
+  Overrides overrides;
+
+  friend std::ostream& operator<<(std::ostream& out, const Case& job) { return out << job.name; }
+};
+
+std::vector<Case> cases() {
+  return {{"Maxwell", kMaxwell, {}},
+          {"MaxwellDouble", kMaxwell, {"precision=double"}},
+          {"Maxwell2D", kMaxwell, {"grid.max=[131, 0, 290]"}},
+          {"Maxwell1D", kMaxwell, {"grid.max=[131, 0, 0]", "boundaries={}"}}};
+}
+
+class SameBits : public testing::TestWithParam<Case> {
+ protected:
+  static Recording run(Backend* backend = nullptr, bool in_place = false) {
+    return simulate(GetParam().config, GetParam().overrides, backend, in_place);
+  }
+
+  static void expect_same(const Recording& got, const Recording& wanted, double tolerance = 0) {
+    for (const auto& [name, values] : wanted.values) {
+      ASSERT_GT(peak_of(values), 0) << name;
+      // A GPU adds the energy up in another order.
+      EXPECT_LE(misfit(got.values.at(name), values),
+                name == "total/energy" ? std::max(tolerance, 1e-12) : tolerance)
+          << name;
+    }
+  }
+
+  static void expect_same_on(InstructionSet set) {
+    const std::vector<InstructionSet> usable = usable_instruction_sets();
+    if (std::find(usable.begin(), usable.end(), set) == usable.end())
+      GTEST_SKIP() << "this processor has no " << name_of(set);
+    CpuBackend portable(InstructionSet::portable);
+    CpuBackend other(set);
+    expect_same(run(&other), run(&portable));
+  }
+};
+
+TEST_P(SameBits, OnAvx2) { expect_same_on(InstructionSet::avx2); }
+TEST_P(SameBits, OnAvx512) { expect_same_on(InstructionSet::avx512); }
+
+TEST_P(SameBits, OnAnyNumberOfThreads) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Recording alone = run();
+  for (const int threads : {2, 3, 12}) {
+    omp_set_num_threads(threads);
+    expect_same(run(), alone);
+  }
+  omp_set_num_threads(usual);
+}
+
+TEST_P(SameBits, OnTheGpuFusedOrInPlace) {
+  const auto gpu = first_gpu();
+  if (!gpu) GTEST_SKIP() << "there is no GPU";
+  expect_same(run(gpu.get(), true), run(gpu.get()));
+}
+
+TEST_P(SameBits, OnTheGpuAndTheCpu) {
+  const auto gpu = first_gpu();
+  if (!gpu) GTEST_SKIP() << "there is no GPU";
+  expect_same(run(gpu.get()), run());
+}
+
+INSTANTIATE_TEST_SUITE_P(Jobs, SameBits, testing::ValuesIn(cases()),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace undula::test

@@ -1,0 +1,113 @@
+#include "tests/support/simulate.hpp"
+
+#include "io/config/loaded_config.hpp"
+#include "solvers/backends/cpu/cpu_backend.hpp"
+#include "solvers/backends/gpu/devices.hpp"
+#include "solvers/core/constants.hpp"
+#include "solvers/engine/catalogue.hpp"
+#include "solvers/engine/simulation.hpp"
+
+namespace undula::test {
+namespace {
+
+class MemorySink final : public Sink {
+ public:
+  explicit MemorySink(double time_step) : time_step_(time_step) {}
+
+  int declare(Series series) override {
+    for (Index n = 0; n < series.records; ++n) {
+      recording.times[series.name].push_back(static_cast<double>(n * series.every) * time_step_);
+    }
+    series_.push_back(std::move(series));
+    return static_cast<int>(series_.size()) - 1;
+  }
+
+  void append(int id, int variable, Index records, const Slab& /*slab*/, const void* values) override {
+    const Series& series = series_[id];
+    std::vector<double>& kept = recording.values[series.name + "/" + series.variables[variable].name];
+    const Index count = records * static_cast<Index>(series.values_per_record());
+    if (series.precision == Precision::float32) {
+      kept.insert(kept.end(), static_cast<const float*>(values), static_cast<const float*>(values) + count);
+    } else {
+      kept.insert(kept.end(), static_cast<const double*>(values), static_cast<const double*>(values) + count);
+    }
+  }
+
+  Recording recording;
+
+ private:
+  double time_step_;
+  std::vector<Series> series_;
+};
+
+}  // namespace
+
+Scenario scenario_of(const std::string& yaml, const Overrides& overrides) {
+  return LoadedConfig({"case.yaml", yaml, overrides}).scenario();
+}
+
+Trace Recording::trace(const std::string& name, std::size_t point) const {
+  const std::vector<double>& all = values.at(name);
+  const std::size_t points = all.size() / times.at(name.substr(0, name.find('/'))).size();
+  Trace history;
+  for (std::size_t n = point; n < all.size(); n += points) history.push_back(all[n]);
+  return history;
+}
+
+Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend, bool in_place) {
+  const Scenario scenario = scenario_of(yaml, overrides);
+  const auto physics = make_physics(scenario);
+  const Decomposition whole(scenario.grid, {1, 1, 1}, physics->halo_depth());
+  const Communicator alone = Communicator::alone();
+  CpuBackend cpu(usable_instruction_sets().back());
+  MemorySink sink(scenario.time_step);
+  const auto simulation = start_simulation(
+      {scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place, sink);
+  simulation->advance(scenario.steps);
+  simulation->finish();
+  return sink.recording;
+}
+
+std::unique_ptr<Backend> first_gpu() {
+  const gpu::Census census = gpu::take_census();
+  return census.devices.empty() ? nullptr : gpu::open_backend(census.devices.front());
+}
+
+Trace evaluate(const Trace& times, const std::function<double(double)>& function) {
+  Trace values(times.size());
+  std::transform(times.begin(), times.end(), values.begin(), function);
+  return values;
+}
+
+double misfit(const Trace& got, const Trace& wanted) {
+  if (got.size() != wanted.size()) return kInfinity;
+  double error = 0;
+  double size = 0;
+  for (std::size_t n = 0; n < got.size(); ++n) {
+    error += square(got[n] - wanted[n]);
+    size += square(wanted[n]);
+  }
+  return std::sqrt(error / size);
+}
+
+double peak_of(const Trace& trace) {
+  double peak = 0;
+  for (const double value : trace) peak = std::isnan(value) ? kInfinity : std::max(peak, std::abs(value));
+  return peak;
+}
+
+std::complex<double> transform(const Trace& times, const Trace& trace, double frequency) {
+  std::complex<double> sum = 0;
+  for (std::size_t n = 0; n < times.size(); ++n)
+    sum += trace[n] * std::polar(1.0, 2 * kPi * frequency * times[n]);
+  return sum * (times[1] - times[0]);
+}
+
+double ricker(double frequency, double time, int order) {
+  // It is the second derivative of a Gaussian, whose derivatives are Hermite polynomials.
+  const double rate = kPi * frequency;
+  const double x = rate * (time - 1.5 / frequency);
+  return -0.5 * std::pow(-rate, order) * std::hermite(order + 2, x) * std::exp(-x * x);
+}
+
+}  // namespace undula::test
