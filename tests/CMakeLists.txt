@@ -1,14 +1,6 @@
 # `cmake --build build --target tests` builds these; CTest runs them.
-add_executable(undula_tests EXCLUDE_FROM_ALL
-  support/main.cpp support/simulate.cpp
-  core/grid_test.cpp
-  numerics/interpolation_test.cpp numerics/signal_test.cpp
-  geometry/mixture_test.cpp geometry/painter_test.cpp
-  backends/gpu_tile_test.cpp
-  parallel/decomposition_test.cpp
-  io/config_test.cpp io/table_test.cpp io/units_test.cpp
-  accuracy/maxwell_sources_test.cpp accuracy/maxwell_media_test.cpp accuracy/maxwell_walls_test.cpp
-  invariance/same_bits_test.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(undula_tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(undula_tests PRIVATE undula_config GTest::gtest GTest::gmock)
 target_compile_options(undula_tests PRIVATE -O1)
 add_custom_target(tests DEPENDS undula undula_tests)

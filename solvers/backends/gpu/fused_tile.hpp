@@ -92,8 +92,6 @@ class FusedThread {
           above_[0],           above_[1], Pack::load(input(2)), Pack::load(input(3)), Pack::load(input(4)),
           Pack::load(input(5))};
       above_ = {Pack::load(input(0) + plane), Pack::load(input(1) + plane)};
-      prefetch_layers();
-      prefetch_next_plane();
       RegisterSite<Pack> site = this->site();
       site.neighbour[0][1] = Pack::load(input(0) + row);
       site.neighbour[2][1] = Pack::load(input(2) + row);
@@ -101,6 +99,10 @@ class FusedThread {
       site.neighbour[2][0] = fields_[2].followed_by(input(2)[Pack::kWidth]);
       site.neighbour[0][2] = above_[0];
       site.neighbour[1][2] = above_[1];
+      // Asked for a plane early: the next plane's loads would otherwise queue behind it.
+      if (at_[2] + 1 < end_plane_) next_pack_ = sweep_.pack_at({at_[0], at_[1], at_[2] + 1});
+      prefetch_layers();
+      prefetch_next_plane();
       Scheme::template update<0>(site);
     }
     shared.x[thread_] = fields_[3];
@@ -112,10 +114,7 @@ class FusedThread {
   template <class Shared>
   UNDULA_INLINE void second_half(const Shared& shared) {
     RegisterSite<Pack> site = this->site();
-    const bool kept = this->kept();
-    ++at_[2];
-    if (inside_ && !finished()) pack_ = sweep_.pack_at(at_);
-    if (kept) {
+    if (kept()) {
       site.neighbour[0][1] = shared.x[thread_ - packs_in_row_];
       site.neighbour[2][1] = shared.z[thread_ - packs_in_row_];
       site.neighbour[1][0] = fields_[4].preceded_by(shared.last_y[left_thread_]);
@@ -127,7 +126,9 @@ class FusedThread {
       for (int field = 0; field < 6; ++field)
         fields_[field].store(sweep_.next + offset_ + field * sweep_.field_size);
     }
+    ++at_[2];
     offset_ += sweep_.axis[2].stride;
+    pack_ = next_pack_;
   }
 
  private:
@@ -170,6 +171,7 @@ class FusedThread {
   bool in_tile_ = false;
   Index offset_ = 0;
   std::uint32_t pack_ = 0;
+  std::uint32_t next_pack_ = 0;
   std::array<Pack, 6> fields_{};
   std::array<Pack, 2> above_{};  ///< Fields 0 and 1 in the next plane, before the step.
   std::array<Pack, 2> below_{};  ///< Fields 3 and 4 in the previous plane, after it.

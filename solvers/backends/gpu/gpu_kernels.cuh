@@ -27,7 +27,7 @@ inline constexpr int kInPlaceThreads = 256;
 
 /// One half-step in place, with one pack for each thread.
 template <class Scheme, class Real, int kHalf>
-__global__ void __launch_bounds__(kInPlaceThreads, 4) half_step(const __grid_constant__ Sweep<Real> sweep) {
+__global__ void __launch_bounds__(kInPlaceThreads, 3) half_step(const __grid_constant__ Sweep<Real> sweep) {
   using Pack = ThreadPack<Real>;
   const unsigned packs_in_row = sweep.axis[0].count / Pack::kWidth;
   const unsigned pack = blockIdx.x * kInPlaceThreads + threadIdx.x;

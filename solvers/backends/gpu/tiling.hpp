@@ -23,7 +23,7 @@ struct Tiling {
 
 /// Tiles of even size, as near to the preferred shape as the grid allows.
 inline Tiling tile(const std::array<int, 3>& packs, int most_threads, int multiprocessors) {
-  constexpr int kPacksInRow = 16;
+  constexpr int kPacksInRow = 32;
   constexpr int kPlanes = 16;
   constexpr int kBlocksPerMultiprocessor = 8;
   Tiling tiling;
