@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solvers/core/vector.hpp"
+
+namespace undula {
+
+/// In metres; z is depth, positive down.
+struct GatherGeometry {
+  Index shot = 1;  ///< from 1
+  Vec3 source{};
+  std::vector<Vec3> receivers;
+};
+
+struct SegyPlan {
+  double sample_interval = 0;  ///< seconds
+  Index samples = 0;
+  Index traces_per_gather = 0;
+  double largest_coordinate = 0;         ///< the greatest magnitude of any x, y or z in the file
+  std::vector<std::string> description;  ///< lines for the text header
+};
+
+/// Throws InputError, with no path or location, if SEG-Y's headers cannot hold these.
+void check_segy_limits(double sample_interval, Index samples);
+
+/// Creates the file, or empties it, and writes its headers: revision 1, big-endian IEEE floats, EBCDIC.
+void start_segy(const std::filesystem::path& path, const SegyPlan& plan);
+
+/// Writes whole traces of a gather, one after another in `samples`, from receiver `first_trace` (from 0) on.
+/// Each goes to its final place, so processes may write to one file in any order. Returns once they are on
+/// the disk, or throws std::runtime_error.
+void write_segy_traces(const std::filesystem::path& path, const SegyPlan& plan, const GatherGeometry& gather,
+                       Index first_trace, std::span<const float> samples);
+
+}  // namespace undula
