@@ -1,0 +1,133 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <hdf5_hl.h>
+
+#include "io/formats/text_file.hpp"
+#include "io/hdf5/handle.hpp"
+#include "io/models/stored_array.hpp"
+
+namespace undula {
+namespace {
+
+h5::Handle open_for_reading(const std::string& path) {
+  constexpr std::size_t kCacheSlots = 10007;
+  constexpr std::size_t kCacheBytes = std::size_t{32} << 20U;
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const h5::Handle access(H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
+  h5::check(H5Pset_file_locking(access, false, true));  // some cluster file systems have no locks
+#endif
+  // Neighbouring blocks share compressed chunks, and the default cache of 1 MiB would unpack them each time.
+  h5::check(H5Pset_cache(access, 0, kCacheSlots, kCacheBytes, 1));
+  return h5::Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+}
+
+struct Contents {
+  std::vector<std::string> datasets;
+  std::vector<std::string> without_scales;
+};
+
+Contents contents_of(hid_t file) {
+  Contents contents;
+  const auto note = [](hid_t group, const char* name, const H5L_info_t* link, void* found) -> herr_t {
+    if (link->type != H5L_TYPE_HARD) return 0;
+    const hid_t dataset = H5Dopen2(group, name, H5P_DEFAULT);
+    if (dataset < 0) return 0;
+    static_cast<Contents*>(found)->datasets.emplace_back(name);
+    if (H5DSis_scale(dataset) <= 0) static_cast<Contents*>(found)->without_scales.emplace_back(name);
+    return H5Dclose(dataset);
+  };
+  h5::check(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, note, &contents));
+  return contents;
+}
+
+std::string listed(std::vector<std::string> names) {
+  constexpr std::size_t kMost = 20;
+  if (names.size() > kMost) {
+    const std::size_t more = names.size() - kMost;
+    names.resize(kMost);
+    names.back() += fmt::format(" and {} more", more);
+  }
+  return replaced(fmt::format("{}", fmt::join(names, ", ")), "\n", " ");
+}
+
+h5::Handle open_dataset(hid_t file, const ModelFile& model) {
+  if (model.dataset) {
+    const hid_t named = H5Dopen2(file, model.dataset->c_str(), H5P_DEFAULT);
+    if (named >= 0) return h5::Handle(named);
+  }
+  const Contents contents = contents_of(file);
+  if (contents.datasets.empty())
+    throw file_error(model.path, "holds no dataset; name the file that has the model");
+  if (model.dataset) {
+    throw file_error(model.path, fmt::format("has no dataset '{}'; set dataset to one of: {}", *model.dataset,
+                                             listed(contents.datasets)));
+  }
+  const std::vector<std::string>& candidates =
+      contents.without_scales.empty() ? contents.datasets : contents.without_scales;
+  if (candidates.size() > 1) {
+    throw file_error(model.path,
+                     fmt::format("holds several datasets; set dataset to one of: {}", listed(candidates)));
+  }
+  return h5::Handle(H5Dopen2(file, candidates.front().c_str(), H5P_DEFAULT));
+}
+
+class Hdf5Array final : public StoredArray {
+ public:
+  explicit Hdf5Array(const ModelFile& model)
+      : path_(model.path), file_(open_for_reading(path_)), dataset_(open_dataset(file_, model)) {
+    // An enumeration is how h5py stores bool, and a natural way to store labels.
+    const H5T_class_t kind = H5Tget_class(h5::Handle(H5Dget_type(dataset_)));
+    if (kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM) {
+      throw file_error(path_, "the dataset does not hold real numbers; name one of floats or integers");
+    }
+    const h5::Handle space(H5Dget_space(dataset_));
+    h5::Extents extents(std::max(H5Sget_simple_extent_ndims(space), 0));
+    h5::check(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
+    shape_.assign(extents.begin(), extents.end());
+    check_model_shape(path_, shape_);
+  }
+
+  const std::vector<Index>& shape() const { return shape_; }
+
+  void read(const Index3& start, const Index3& count, std::span<double> values) const override {
+    const auto own = [&](const Index3& padded) {
+      return h5::Extents(padded.end() - shape_.size(), padded.end());
+    };
+    try {
+      const h5::Handle space(H5Dget_space(dataset_));
+      h5::select(space, own(start), own(count));
+      h5::check(H5Dread(dataset_, H5T_NATIVE_DOUBLE, h5::create_space(own(count)), space, H5P_DEFAULT,
+                        values.data()));
+    } catch (const std::runtime_error& error) {
+      throw file_error(path_,
+                       fmt::format("its values cannot be read: {}; copy it again, or save it with gzip or no "
+                                   "compression",
+                                   error.what()));
+    }
+  }
+
+ private:
+  std::string path_;
+  h5::Handle file_;
+  h5::Handle dataset_;
+  std::vector<Index> shape_;
+};
+
+}  // namespace
+
+OpenedArray open_hdf5_array(const ModelFile& model) {
+  try {
+    auto array = std::make_unique<Hdf5Array>(model);
+    const std::vector<Index> shape = array->shape();
+    return {std::move(array), shape, row_major_order(shape.size())};
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    throw file_error(model.path, fmt::format("cannot be read as HDF5: {}; check that it is HDF5, and whole",
+                                             error.what()));
+  }
+}
+
+}  // namespace undula

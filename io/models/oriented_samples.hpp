@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "io/models/stored_array.hpp"
+#include "solvers/core/samples.hpp"
+
+namespace undula {
+
+/// A stored array, turned to lie along x, y and z.
+class OrientedSamples final : public Samples {
+ public:
+  /// `axes` has a different one of x, y and z for each of the array's dimensions.
+  OrientedSamples(OpenedArray array, const std::string& axes);
+
+  Index3 shape() const override { return shape_; }
+  void read(const Box& box, std::span<double> values) const override;
+
+ private:
+  Index3 in_storage_order(const Index3& along_axes) const;
+
+  std::unique_ptr<const StoredArray> stored_;
+  Index3 shape_{1, 1, 1};
+  std::array<int, 3> axis_of_{};  ///< by stored dimension, slowest first
+};
+
+}  // namespace undula

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/models/flat_array.hpp"
+#include "io/segy/segy_file.hpp"
+
+namespace undula {
+namespace {
+
+/// Inline, then crossline.
+using LineNumbers = std::array<Index, 2>;
+
+LineNumbers line_numbers(const SegyFile& segy, Index trace) {
+  const SegyTraceHeader header = segy.header(trace);
+  return {header.inline_number, header.crossline_number};
+}
+
+/// The regular pattern that the first traces begin.
+struct Lattice {
+  int slow = 0;  ///< which of the two numbers a run of traces shares
+  int fast = 1;
+  Index run = 1;
+  LineNumbers first{};
+  LineNumbers step{};
+
+  LineNumbers at(Index trace) const {
+    LineNumbers numbers = first;
+    numbers[slow] += trace / run * step[slow];
+    numbers[fast] += trace % run * step[fast];
+    return numbers;
+  }
+};
+
+Lattice begun_lattice(const SegyFile& segy) {
+  Lattice lattice;
+  lattice.first = line_numbers(segy, 0);
+  if (segy.traces() == 1) return lattice;
+  const LineNumbers second = line_numbers(segy, 1);
+  if (second[0] != lattice.first[0]) std::swap(lattice.slow, lattice.fast);
+  lattice.step[lattice.fast] = second[lattice.fast] - lattice.first[lattice.fast];
+  for (; lattice.run < segy.traces(); ++lattice.run) {
+    lattice.step[lattice.slow] = line_numbers(segy, lattice.run)[lattice.slow] - lattice.first[lattice.slow];
+    if (lattice.step[lattice.slow] != 0) break;
+  }
+  return lattice;
+}
+
+/// Tells a volume from a line through one: there both numbers change, one at a time, and one starts over.
+class VolumeEvidence {
+ public:
+  void add_step(const LineNumbers& from, const LineNumbers& to) {
+    for (int n = 0; n < 2; ++n) {
+      rises_[n] = rises_[n] || to[n] > from[n];
+      falls_[n] = falls_[n] || to[n] < from[n];
+    }
+    follows_a_line_ = follows_a_line_ || (to[0] == from[0]) != (to[1] == from[1]);
+  }
+
+  bool is_volume() const {
+    const auto changes = [&](int n) { return rises_[n] || falls_[n]; };
+    const auto starts_over = [&](int n) { return rises_[n] && falls_[n]; };
+    return follows_a_line_ && changes(0) && changes(1) && (starts_over(0) || starts_over(1));
+  }
+
+ private:
+  std::array<bool, 2> rises_{};
+  std::array<bool, 2> falls_{};
+  bool follows_a_line_ = false;
+};
+
+/// Nothing for a single line. Throws InputError for a volume that is not regular.
+std::optional<Lattice> find_lattice(const SegyFile& segy, const std::string& path,
+                                    const SegyOptions& options) {
+  const Lattice lattice = begun_lattice(segy);
+  VolumeEvidence evidence;
+  std::string flaw;
+  LineNumbers previous = lattice.first;
+  for (Index trace = 1; trace < segy.traces() && (flaw.empty() || !evidence.is_volume()); ++trace) {
+    const LineNumbers numbers = line_numbers(segy, trace);
+    evidence.add_step(std::exchange(previous, numbers), numbers);
+    if (flaw.empty() && (numbers != lattice.at(trace) || lattice.step[lattice.fast] == 0)) {
+      flaw = fmt::format("trace {} is at inline {}, crossline {}", trace + 1, numbers[0], numbers[1]);
+    }
+  }
+  if (!evidence.is_volume()) return std::nullopt;
+  if (flaw.empty() && segy.traces() % lattice.run != 0) {
+    flaw = fmt::format("the last line has {} of {} traces", segy.traces() % lattice.run, lattice.run);
+  }
+  if (flaw.empty()) return lattice;
+  throw file_error(
+      path, fmt::format("its traces do not fill a regular lattice of inlines and crosslines ({}); fill the "
+                        "holes, or correct inline_byte and crossline_byte (now {} and {}), or make those "
+                        "equal to read it as one line",
+                        flaw, options.inline_byte, options.crossline_byte));
+}
+
+SegyOptions options_of(const ModelFile& model) {
+  // Clamped, so that a huge number is still refused as out of range once it is an int.
+  const auto narrow = [](Index byte) { return static_cast<int>(std::clamp<Index>(byte, 0, 1000)); };
+  const SegyOptions usual;
+  return {narrow(model.inline_byte.value_or(usual.inline_byte)),
+          narrow(model.crossline_byte.value_or(usual.crossline_byte))};
+}
+
+}  // namespace
+
+OpenedArray open_segy_array(BinaryFile file, const ModelFile& model) {
+  const SegyOptions options = options_of(model);
+  const SegyFile segy(model.path, options);
+  const SegyLayout& layout = segy.layout();
+  OpenedArray array{nullptr, {segy.traces(), segy.samples()}, {0, 1}};
+  FlatArray::Placement placement{layout.sample_offset(0, 0), 0, layout.trace_bytes()};
+  if (const std::optional<Lattice> lattice = find_lattice(segy, model.path, options)) {
+    array.shape = {0, 0, segy.samples()};
+    array.shape[lattice->slow] = segy.traces() / lattice->run;
+    array.shape[lattice->fast] = lattice->run;
+    array.storage_order = {lattice->slow, lattice->fast, 2};
+    placement.plane_stride = lattice->run * layout.trace_bytes();
+    const auto make_ascending = [&](int number, Index& stride) {
+      if (lattice->step[number] > 0) return;
+      placement.origin += (array.shape[number] - 1) * stride;
+      stride = -stride;
+    };
+    make_ascending(lattice->slow, placement.plane_stride);
+    make_ascending(lattice->fast, placement.row_stride);
+  }
+  array.stored = std::make_unique<FlatArray>(std::move(file), layout.format, placement);
+  return array;
+}
+
+}  // namespace undula

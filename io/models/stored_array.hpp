@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <numeric>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/models/model_file.hpp"
+#include "io/segy/binary_file.hpp"
+
+namespace undula {
+
+/// An array as it lies in a file: three dimensions, slowest first, with ones in front of a smaller array's.
+class StoredArray {
+ public:
+  virtual ~StoredArray() = default;
+
+  /// Fills `values` with a block, the last dimension fastest.
+  virtual void read(const Index3& start, const Index3& count, std::span<double> values) const = 0;
+};
+
+struct OpenedArray {
+  std::unique_ptr<const StoredArray> stored;
+  /// As its user knows it, which is the order of `axes`.
+  std::vector<Index> shape;
+  /// Those dimensions as they are stored, slowest first.
+  std::vector<int> storage_order;
+};
+
+inline std::vector<int> row_major_order(std::size_t dimensions) {
+  std::vector<int> order(dimensions);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+/// Throws InputError unless there are one to three dimensions, and none is empty.
+void check_model_shape(const std::filesystem::path& path, const std::vector<Index>& shape);
+
+/// "174 x 500".
+std::string shape_text(const std::vector<Index>& shape);
+
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+OpenedArray open_hdf5_array(const ModelFile& model);
+OpenedArray open_npy_array(BinaryFile file);
+OpenedArray open_raw_array(BinaryFile file, const ModelFile& model);
+OpenedArray open_segy_array(BinaryFile file, const ModelFile& model);
+
+}  // namespace undula
