@@ -1,5 +1,6 @@
 """Writes files laid out as the program's are."""
 
+import itertools
 from pathlib import Path
 
 import h5py
@@ -23,7 +24,7 @@ def _attach(dataset, axes):
 class SampleRun:
     """An output folder, to which monitors are added."""
 
-    def __init__(self, directory: Path, status="finished", records_per_part=4):
+    def __init__(self, directory: Path, status="finished", records_per_part=4, physics="maxwell"):
         self.directory = directory
         self.index = directory / "results.h5"
         self.records_per_part = records_per_part
@@ -33,8 +34,8 @@ class SampleRun:
                 format_version=1,
                 undula_version="0.1.0",
                 status=status,
-                physics="maxwell",
-                config="physics: maxwell\n",
+                physics=physics,
+                config=f"physics: {physics}\n",
             )
 
     def part(self, number):
@@ -63,6 +64,35 @@ class SampleRun:
             group = self._monitor(file, name, "energy", {"energy": energy})
             self._field(group, "energy", energy, "J", ["time"])
 
+    def add(self, name, monitor_type, axes, values, spacing=1e-3, points=None, sources=None):
+        """Any monitor, of the one field p. `axes` names its axes, with blanks between."""
+        axes = axes.split()
+        scales = {
+            "time": (1e-3, "s"),
+            "frequency": (1e5, "Hz"),
+            "shot": (1, "1"),
+            "point": (1, "1"),
+        }
+        with h5py.File(self.index, "a") as file:
+            group = file.create_group(name)
+            group.attrs["type"] = monitor_type
+            for axis, size in zip(axes, values.shape, strict=True):
+                step, units = scales.get(axis, (spacing, "m"))
+                first = 1 if axis == "frequency" else 0
+                _add(group, axis, step * (first + np.arange(size)), units).make_scale(axis)
+            coordinates = []
+            for n, axis in enumerate("xyz"):
+                if points is not None:
+                    along = ["shot", "point"][3 - np.ndim(points) :]
+                    _add(group, axis, np.asarray(points, float)[..., n], "m", along)
+                    coordinates.append(axis)
+                if sources is not None:
+                    _add(group, f"source_{axis}", np.asarray(sources, float)[:, n], "m", ["shot"])
+                    coordinates.append(f"source_{axis}")
+            dataset = self._field(group, "p", values, "Pa", axes)
+            if coordinates:
+                dataset.attrs["coordinates"] = " ".join(coordinates)
+
     def _monitor(self, file, name, monitor_type, fields):
         group = file.create_group(name)
         group.attrs["type"] = monitor_type
@@ -75,23 +105,28 @@ class SampleRun:
             return _add(group, name, values, units, axes)
         path = f"{group.name}/{name}"
         layout = h5py.VirtualLayout(values.shape, values.dtype)
-        for number, start in enumerate(range(0, len(values), self.records_per_part)):
-            block = values[start : start + self.records_per_part]
+        shots = [(shot,) for shot in range(len(values))] if axes[0] == "shot" else [()]
+        starts = range(0, len(values[shots[0]]), self.records_per_part)
+        for number, (shot, start) in enumerate(itertools.product(shots, starts)):
+            block = values[shot][start : start + self.records_per_part]
             with h5py.File(self.part(number), "a") as part:
                 part[path] = block
-            layout[start : start + len(block)] = h5py.VirtualSource(
+            layout[(*shot, slice(start, start + len(block)))] = h5py.VirtualSource(
                 f"parts/{self.part(number).name}", path.replace("%", "%%"), block.shape
             )
-        dataset = group.create_virtual_dataset(name, layout, fillvalue=np.nan)
+        dataset = group.create_virtual_dataset(name, layout, fillvalue=values.dtype.type(np.nan))
         dataset.attrs["units"] = units
         _attach(dataset, axes)
         return dataset
 
 
-def write_model(directory: Path, materials, slices, sources=(), probes=(), spacing=1e-3):
+def write_model(
+    directory: Path, materials, slices, sources=(), probes=(), spacing=1e-3, **attributes
+):
     """`slices` maps names such as "xz" to material indices shaped (z, y, x)."""
     with h5py.File(directory / "preview.h5", "w") as file:
         file.attrs["materials"] = np.array(materials, h5py.string_dtype())
+        file.attrs.update(attributes)
         file["sources"] = np.reshape(sources, (-1, 2, 3))
         file["probes"] = np.reshape(probes, (-1, 3))
         for name, material in slices.items():

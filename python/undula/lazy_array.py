@@ -1,5 +1,6 @@
 """An HDF5 dataset that xarray reads on demand."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,13 @@ from xarray.backends import BackendArray
 from xarray.core import indexing
 
 from undula.hdf5 import reading
-from undula.parts import list_parts
+from undula.parts import Part, list_parts
 
 # HDF5 keeps each part open until the index is closed, and fills in NaN once it runs out of file
-# descriptors. So a long run is read in batches.
+# descriptors. So a long run, or a survey of many shots, is read in batches.
 PARTS_PER_BATCH = 64
+
+Selection = list[NDArray[np.intp]]  # rising indices along each axis
 
 
 class LazyArray(BackendArray):
@@ -35,28 +38,45 @@ class LazyArray(BackendArray):
     def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
         """`key` has, for each axis, an integer, a rising slice or (once at most) a sorted array."""
         chosen = [np.arange(size)[index] for size, index in zip(self.shape, key, strict=True)]
-        values = np.empty([axis.size for axis in chosen if axis.ndim], self.dtype)
-        if values.size == 0:
-            return values
+        selection = [np.atleast_1d(axis) for axis in chosen]
+        values = np.empty([axis.size for axis in selection], self.dtype)
+        if values.size > 0:
+            for batch, target in _verified_batches(self._parts, selection, values):
+                indices = tuple(
+                    axis if np.ndim(index) else _as_slice(axis)
+                    for axis, index in zip(batch, key, strict=True)
+                )
+                with reading(self._path) as file:
+                    target[...] = file[self._name][indices]
+        return values.reshape([axis.size for axis in chosen if axis.ndim])
 
-        records = np.atleast_1d(chosen[0])
-        by_record = values if chosen[0].ndim else values[np.newaxis]
-        done = 0
-        for batch in self._verified_batches(records):
-            index = batch if np.ndim(key[0]) else _as_slice(batch)
-            with reading(self._path) as file:
-                by_record[done : done + batch.size] = file[self._name][(index, *key[1:])]
-            done += batch.size
-        return values
 
-    def _verified_batches(self, records: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-        starts = []
-        for part in self._parts:
-            if np.searchsorted(records, part.start) < np.searchsorted(records, part.stop):
-                part.verify()
-                starts.append(part.start)
-        cuts = sorted(set(starts))[PARTS_PER_BATCH::PARTS_PER_BATCH]
-        return np.split(records, np.searchsorted(records, cuts))
+def _verified_batches(
+    parts: list[Part], selection: Selection, values: NDArray[Any]
+) -> Iterator[tuple[Selection, NDArray[Any]]]:
+    """Pieces of a selection that each need few parts, with the view of `values` that each fills."""
+    parts = [part for part in parts if _holds_some(part, selection)]
+    if len(parts) > PARTS_PER_BATCH:
+        for axis, indices in enumerate(selection):
+            starts = sorted(part.start[axis] for part in parts if part.start[axis] > indices[0])
+            if not starts:
+                continue
+            cut = int(np.searchsorted(indices, starts[len(starts) // 2]))
+            halves = zip(np.split(indices, [cut]), np.split(values, [cut], axis), strict=True)
+            for half, view in halves:
+                piece = [*selection[:axis], half, *selection[axis + 1 :]]
+                yield from _verified_batches(parts, piece, view)
+            return
+    for part in parts:
+        part.verify()
+    yield selection, values
+
+
+def _holds_some(part: Part, selection: Selection) -> bool:
+    return all(
+        indices.searchsorted(start) < indices.searchsorted(stop)
+        for indices, start, stop in zip(selection, part.start, part.stop, strict=True)
+    )
 
 
 def _as_slice(evenly_spaced: NDArray[np.intp]) -> slice:

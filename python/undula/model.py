@@ -19,6 +19,7 @@ class Model:
     """Slices through the painted grid, and what is placed in it. Lengths are in metres."""
 
     directory: Path
+    physics: str
     materials: list[str]
     slices: dict[str, xr.DataArray]  # indices into `materials`, by the axes that the slice spans
     sources: NDArray[np.float64]  # (source, min or max corner, axis)
@@ -35,6 +36,7 @@ def read_model(path: Path) -> Model:
         materials = [text(name) for name in file.attrs["materials"]]
         return Model(
             directory=path.parent,
+            physics=text(file.attrs.get("physics", "maxwell")),
             materials=materials,
             slices={name: _read_slice(file[name], name, len(materials)) for name in names},
             sources=np.asarray(file["sources"], np.float64).reshape(-1, 2, 3),

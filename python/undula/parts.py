@@ -14,12 +14,12 @@ from undula.hdf5 import reading
 
 @dataclass(frozen=True)
 class Part:
-    """The dataset in a part file that holds records `start` to `stop` of a virtual dataset."""
+    """The dataset in a part file that holds a virtual dataset from `start` up to `stop`."""
 
     path: Path
     dataset: str
-    start: int
-    stop: int
+    start: tuple[int, ...]
+    stop: tuple[int, ...]
     modified: int
 
     def verify(self) -> None:
@@ -46,7 +46,7 @@ def list_parts(dataset: h5py.Dataset, folder: Path) -> list[Part]:
         first, last = bounds
         path = folder / _unescape(layout.get_virtual_filename(index))
         name = _unescape(layout.get_virtual_dsetname(index))
-        parts.append(Part(path, name, first[0], last[0] + 1, _modified(path)))
+        parts.append(Part(path, name, tuple(first), tuple(n + 1 for n in last), _modified(path)))
     return parts
 
 

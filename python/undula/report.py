@@ -1,32 +1,43 @@
 """Drawing every monitor of a run."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import xarray as xr
 
 from undula.errors import ResultsError
 from undula.file_names import FileNames
+from undula.plots.dft import draw_dft_points, draw_dft_region
 from undula.plots.energy import draw_energy
 from undula.plots.figure import Picture, plain_style, save
+from undula.plots.magnitude import draw_magnitude
 from undula.plots.probe import draw_probe
+from undula.plots.sections import blocks, z_is_depth
 from undula.plots.snapshot import draw_snapshot
+from undula.plots.survey import draw_survey
 from undula.results import Results
 
-
-@dataclass(frozen=True)
-class _MonitorType:
-    draw: Callable[[xr.DataArray], Iterator[Picture]]
-    axes: tuple[str, ...]
-    coordinates: frozenset[str]
+_Draw = Callable[[xr.DataArray], Iterator[Picture]]
+_WRITTEN_AT_THE_END = {"peak", "rms", "dft"}
 
 
-_MONITOR_TYPES = {
-    "probe": _MonitorType(draw_probe, ("time", "point"), frozenset("xyz")),
-    "snapshot": _MonitorType(draw_snapshot, ("time", "z", "y", "x"), frozenset("xyz")),
-    "energy": _MonitorType(draw_energy, ("time",), frozenset()),
-}
+def _drawings(z_down: bool) -> dict[str, dict[tuple[str, ...], _Draw]]:
+    """By type of monitor, and then by the axes that one shot of a field has."""
+    region = ("z", "y", "x")
+    return {
+        "probe": {("time", "point"): draw_probe},
+        "snapshot": {("time", *region): partial(draw_snapshot, z_down=z_down)},
+        "energy": {("time",): draw_energy},
+        "peak": {region: partial(draw_magnitude, measure="peak", z_down=z_down)},
+        "rms": {region: partial(draw_magnitude, measure="RMS", z_down=z_down)},
+        "dft": {
+            ("frequency", *region): partial(draw_dft_region, z_down=z_down),
+            ("frequency", "point"): draw_dft_points,
+        },
+    }
 
 
 def write_report(results: Results, note: Callable[[str], None]) -> Iterator[Path]:
@@ -39,21 +50,49 @@ def write_report(results: Results, note: Callable[[str], None]) -> Iterator[Path
     folder = results.directory / "report"
     file_names = FileNames(".png")
     remark = "" if results.status == "finished" else f" (status: {results.status})"
+    drawings = _drawings(z_is_depth(results.physics, results.values()))
     for name, monitor in results.items():
-        monitor_type = _MONITOR_TYPES.get(str(monitor.attrs.get("type")))
-        if monitor_type is None:
+        monitor_type = str(monitor.attrs.get("type"))
+        if monitor_type not in drawings:
             note(f"monitor {name!r} is of a type that this package cannot draw")
-        elif 0 in monitor.sizes.values():
+            continue
+        if 0 in monitor.sizes.values():
             note(f"monitor {name!r} has no records")
-        else:
-            for field in monitor.data_vars.values():
-                if field.dims != monitor_type.axes or monitor_type.coordinates - set(field.coords):
-                    raise ResultsError(
-                        f"{results.directory}: {field.name} of monitor {name!r} has the wrong axes"
-                    )
-                paths = []
-                with plain_style():
-                    for picture in monitor_type.draw(field):
-                        paths.append(folder / file_names.claim(name, *picture.name))
-                        save(picture.figure, f"{name}: {picture.title}{remark}", paths[-1])
-                yield from paths
+            continue
+        for field in monitor.data_vars.values():
+            one_shot = field.isel(shot=0, missing_dims="ignore")
+            draw = drawings[monitor_type].get(tuple(map(str, one_shot.dims)))
+            if draw is None or not _has_positions(field):
+                raise ResultsError(
+                    f"{results.directory}: {field.name} of monitor {name!r} has the wrong axes"
+                )
+            if monitor_type in _WRITTEN_AT_THE_END and _is_blank(one_shot):
+                note(f"{field.name} of monitor {name!r} has no values until the run finishes")
+                continue
+            paths = []
+            with plain_style():
+                for picture in _pictures(field, draw):
+                    paths.append(folder / file_names.claim(name, *picture.name))
+                    save(picture.figure, f"{name}: {picture.title}{remark}", paths[-1])
+            yield from paths
+
+
+def _has_positions(field: xr.DataArray) -> bool:
+    needed = {"x", "y", "z"} if {"point", "x"} & set(field.dims) else set()
+    if "shot" in field.dims:
+        needed |= {"source_x", "source_y", "source_z"}
+    return needed <= set(field.coords) and "shot" not in field.dims[1:]
+
+
+def _is_blank(field: xr.DataArray) -> bool:
+    return all(np.isnan(values).all() for _, values in blocks(field))
+
+
+def _pictures(field: xr.DataArray, draw: _Draw) -> Iterator[Picture]:
+    if "shot" not in field.dims:
+        yield from draw(field)
+    elif field.dims == ("shot", "time", "point") and field.sizes["shot"] > 1:
+        yield from draw_survey(field)
+    else:
+        for picture in draw(field.isel(shot=0)):
+            yield replace(picture, title=f"{picture.title}, shot 0")

@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 import segyio
+
 from program import undula
 
 FIELD = segyio.TraceField

@@ -1,5 +1,6 @@
 """The style, layout and saving that all figures share."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,24 @@ def plain_style() -> Iterator[None]:
 
 def new_figure(height_inches: float) -> Figure:
     return Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
+
+
+def panel_layout(panels: int, aspect: float) -> tuple[int, int, float]:
+    """Rows, columns and the figure's height, for panels whose height over width is `aspect`."""
+    columns = min(panels, 1 if aspect < 0.2 else 2 if aspect < 0.75 else 3 if aspect < 2.5 else 6)
+    rows = math.ceil(panels / columns)
+    return rows, columns, height_for(rows, columns, aspect)
+
+
+def height_for(rows: int, columns: int, aspect: float) -> float:
+    panel_width = (WIDTH_INCHES - 1.4) / columns - 0.5
+    return min(max(rows * (panel_width * aspect + 0.65) + 0.6, 4.0), 12.0)
+
+
+def spread(count: int, most: int) -> list[int]:
+    """Up to `most` of `count` indices, evenly from the first to the last."""
+    shown = min(count, most)
+    return [(count - 1) * n // max(shown - 1, 1) for n in range(shown)]
 
 
 def one_line(text: str, length: int) -> str:

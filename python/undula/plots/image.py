@@ -1,4 +1,4 @@
-"""Images of signed fields, on a colour scale that shows weak waves beside strong ones."""
+"""Images of fields, on colour scales that show weak waves beside strong ones."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import SymLogNorm
+from matplotlib.colors import Normalize, SymLogNorm
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -28,20 +28,13 @@ def outer_edges(centres: NDArray[np.float64]) -> tuple[float, float]:
     return first - half, last + half
 
 
-class SignedScale:
-    """A diverging colour scale: linear near zero, and logarithmic from there to the peak."""
+class ColourScale:
+    """Colours that several images share. Values that are not finite are grey."""
 
-    def __init__(self, values: NDArray[np.float64]) -> None:
-        peak = finite_peak(values) or 1.0
-        # Ahead of a wave front the field is vanishingly small, and must not set the scale.
-        reached = np.abs(values[np.abs(values) > 1e-6 * peak])
-        typical = float(np.percentile(reached, 60)) if reached.size else peak
-        linear_decade = math.floor(math.log10(min(max(typical, 1e-4 * peak), peak)))
-        decades = [10.0**n for n in range(linear_decade, math.floor(math.log10(peak)) + 1)]
-
-        self._ticks = [-tick for tick in reversed(decades)] + [0.0, *decades]
-        self._norm = SymLogNorm(decades[0], linscale=0.5, vmin=-peak, vmax=peak)
-        self._colours = mpl.colormaps["RdBu_r"].with_extremes(bad="0.5")
+    def __init__(self, colours: str, norm: Normalize, ticks: Sequence[float] = ()) -> None:
+        self._colours = mpl.colormaps[colours].with_extremes(bad="0.5")
+        self._norm = norm
+        self._ticks = ticks
 
     def show(
         self,
@@ -59,6 +52,38 @@ class SignedScale:
 
     def add_colour_bar(self, figure: Figure, beside: Sequence[Axes], label: str) -> None:
         bar = figure.colorbar(ScalarMappable(self._norm, self._colours), ax=beside, aspect=30)
-        bar.set_ticks(self._ticks, labels=[f"{tick:g}".replace("-", "−") for tick in self._ticks])
+        if self._ticks:
+            labels = [f"{tick:g}".replace("-", "−") for tick in self._ticks]
+            bar.set_ticks(self._ticks, labels=labels)
         bar.minorticks_off()
         bar.set_label(label)
+
+
+def signed_scale(values: NDArray[np.float64]) -> ColourScale:
+    """A diverging scale: linear near zero, and logarithmic from there to the peak."""
+    peak = finite_peak(values) or 1.0
+    # Ahead of a wave front the field is vanishingly small, and must not set the scale.
+    reached = np.abs(values[np.abs(values) > 1e-6 * peak])
+    typical = float(np.percentile(reached, 60)) if reached.size else peak
+    decades = _decades(min(max(typical, 1e-4 * peak), peak), peak)
+    ticks = [-tick for tick in reversed(decades)] + [0.0, *decades]
+    return ColourScale("RdBu_r", SymLogNorm(decades[0], linscale=0.5, vmin=-peak, vmax=peak), ticks)
+
+
+def magnitude_scale(values: NDArray[np.float64], peak: float) -> ColourScale:
+    """A sequential scale: linear, unless that would show nothing but a source."""
+    reached = values[values > 0]
+    if reached.size == 0 or np.percentile(reached, 90) > peak / 25:
+        return ColourScale("viridis", Normalize(0, peak or 1.0))
+    decades = _decades(max(float(np.percentile(reached, 5)), 1e-4 * peak), peak)
+    norm = SymLogNorm(decades[0], linscale=0.3, vmin=0, vmax=peak)
+    return ColourScale("viridis", norm, [0.0, *decades])
+
+
+def phase_scale() -> ColourScale:
+    """A cyclic scale, in degrees."""
+    return ColourScale("twilight", Normalize(-180, 180), range(-180, 181, 90))
+
+
+def _decades(low: float, high: float) -> list[float]:
+    return [10.0**n for n in range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from undula.model import Model
 from undula.plots.figure import new_figure, one_line
 from undula.plots.image import outer_edges
+from undula.plots.sections import z_is_depth
 from undula.plots.units import Unit, unit_for
 
 MOST_LEGEND_MATERIALS = 20
@@ -28,6 +29,7 @@ def draw_model(model: Model) -> Figure:
     shown = sorted({int(index) for cut in model.slices.values() for index in np.unique(cut)})
     colours = _material_colours(model.materials, shown)
     unit = unit_for(*(cut[axis] for cut in model.slices.values() for axis in "xyz"))
+    z_down = z_is_depth(model.physics, model.slices.values())
 
     legend_inches = 0.22 * min(len(shown), MOST_LEGEND_MATERIALS) + 1.4
     several = len(model.slices) > 1
@@ -39,6 +41,8 @@ def draw_model(model: Model) -> Figure:
         axes = figure.add_subplot(grid[index])
         _draw_slice(axes, cut, spanned, colours, unit)
         _mark(axes, model, spanned, unit)
+        if z_down and spanned[1:] == "z":
+            axes.invert_yaxis()
     _add_legend(figure, model, shown, colours)
     return figure
 

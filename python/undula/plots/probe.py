@@ -1,6 +1,7 @@
 """Traces of a probe: curves for a few points, an image for many."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
@@ -8,16 +9,27 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from undula.plots.figure import Picture, new_figure
-from undula.plots.image import SignedScale, stride_for
+from undula.plots.image import signed_scale, stride_for
 from undula.plots.lines import plot_lines
-from undula.plots.units import choose_unit, finite_peak, length_unit, unit_for
+from undula.plots.sections import VALUES_PER_READ
+from undula.plots.units import choose_unit, finite_peak, length_unit, position_text, unit_for
 
 MOST_CURVES = 8
-VALUES_PER_READ = 4_000_000
+
+
+@dataclass(frozen=True)
+class Gather:
+    """Traces side by side, thinned to what an image can show."""
+
+    values: NDArray[np.float64]  # (row, trace), in SI units
+    position_label: str
+    positions: NDArray[np.float64]
+    title: str = ""
 
 
 def draw_probe(field: xr.DataArray) -> Iterator[Picture]:
-    figure = _curves(field) if field.sizes["point"] <= MOST_CURVES else _gather(field)
+    few = field.sizes["point"] <= MOST_CURVES
+    figure = _curves(field) if few else draw_gathers(field, [read_gather(field)])
     yield Picture(figure, (str(field.name),), str(field.name))
 
 
@@ -25,50 +37,59 @@ def _curves(field: xr.DataArray) -> Figure:
     field = field.compute()
     traces = [field.isel(point=point) for point in range(field.sizes["point"])]
     unit = length_unit(field)
-    labels = [
-        f"({', '.join(unit.number(trace[axis]) for axis in 'xyz')}) {unit.symbol}"
-        for trace in traces
-    ]
+    labels = [position_text(trace, unit) for trace in traces]
     figure = new_figure(5)
     plot_lines(figure.add_subplot(), traces, labels)
     return figure
 
 
-def _gather(field: xr.DataArray) -> Figure:
-    """Time runs down the page, as in a radargram or a shot gather."""
-    position_label, positions = position_axis(field)
+def read_gather(field: xr.DataArray, title: str = "") -> Gather:
+    label, positions = position_axis(field)
     kept = slice(None, None, stride_for(field.sizes["point"]))
-    records_per_row = stride_for(field.sizes["time"])
-    values = peaks_over_time(field.isel(point=kept), records_per_row)
-    value_unit = choose_unit(str(field.attrs.get("units", "")), finite_peak(values))
-    values = value_unit.convert(values)
+    values = peaks_over_time(field.isel(point=kept), stride_for(field.sizes["time"]))
+    return Gather(values, label, positions[kept], title)
+
+
+def draw_gathers(field: xr.DataArray, gathers: Sequence[Gather]) -> Figure:
+    """Time runs down the page, as in a radargram or a shot gather. All share one colour scale."""
+    in_si = np.array([gather.values for gather in gathers])
+    value_unit = choose_unit(str(field.attrs.get("units", "")), finite_peak(in_si))
+    values = value_unit.convert(in_si)
     time_unit = unit_for(field["time"])
     times = time_unit.convert(field["time"])
+    records_per_row = stride_for(times.size)
     row_times = times[::records_per_row] + (times[:records_per_row].mean() - times[0])
 
-    figure = new_figure(7)
-    axes = figure.add_subplot()
-    scale = SignedScale(values)
-    scale.show(axes, values, positions[kept], row_times)
-    axes.set(xlabel=position_label, ylabel=time_unit.label("time"), aspect="auto")
-    axes.invert_yaxis()
-    scale.add_colour_bar(figure, [axes], value_unit.label(field.name))
+    rows = 1 if len(gathers) <= 3 else 2
+    columns = -(-len(gathers) // rows)
+    figure = new_figure(7 if rows == 1 else 10)
+    scale = signed_scale(values)
+    panels = []
+    for index, gather in enumerate(gathers):
+        panel = figure.add_subplot(rows, columns, index + 1, title=gather.title)
+        scale.show(panel, values[index], gather.positions, row_times)
+        panel.set(xlabel=gather.position_label, aspect="auto")
+        if index % columns == 0:
+            panel.set_ylabel(time_unit.label("time"))
+        panel.invert_yaxis()
+        panels.append(panel)
+    scale.add_colour_bar(figure, panels, value_unit.label(field.name))
     return figure
 
 
-def position_axis(field: xr.DataArray) -> tuple[str, NDArray[np.float64]]:
+def position_axis(field: xr.DataArray, prefix: str = "") -> tuple[str, NDArray[np.float64]]:
     """A label and a position for each point: a length if they are evenly spaced along a line."""
-    points = np.column_stack([field[axis].values for axis in "xyz"])
+    points = np.column_stack([field[prefix + axis].values for axis in "xyz"])
     step = (points[-1] - points[0]) / (len(points) - 1)
     spacing = float(np.linalg.norm(step))
     tolerance = 1e-3 * spacing
     indices = np.arange(len(points), dtype=np.float64)
     if spacing == 0 or np.abs(np.diff(points, axis=0) - step).max() > tolerance:
-        return "point", indices
+        return str(field[prefix + "x"].dims[0]), indices
 
     varying = np.flatnonzero(np.abs(step) > tolerance)
     if varying.size == 1:
-        name, positions = "xyz"[varying[0]], points[:, varying[0]]
+        name, positions = prefix.replace("_", " ") + "xyz"[varying[0]], points[:, varying[0]]
     else:
         name, positions = "distance along the line", spacing * indices
     unit = choose_unit("m", finite_peak(positions))

@@ -1,30 +1,26 @@
 """A few frames of a snapshot: images of planes, or curves along a line."""
 
-import math
 from collections.abc import Iterator
 
-import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from undula.plots.figure import WIDTH_INCHES, Picture, new_figure
-from undula.plots.image import SignedScale, outer_edges, stride_for
+from undula.plots.figure import Picture, new_figure, panel_layout
+from undula.plots.image import signed_scale
 from undula.plots.lines import plot_lines
-from undula.plots.units import length_unit, unit_for
+from undula.plots.sections import Plane, sections
+from undula.plots.units import unit_for
 
 MOST_FRAMES = 6
 
 
-def draw_snapshot(field: xr.DataArray) -> Iterator[Picture]:
-    name = str(field.name)
-    spanned = "".join(axis for axis in "xyz" if field.sizes[axis] > 1)
-    for axes in ("xy", "xz", "yz") if spanned == "xyz" else (spanned,):
-        middle = {axis: field.sizes[axis] // 2 for axis in "xyz" if axis not in axes}
-        section = field.isel(middle)
-        unit = length_unit(field)
-        place = ", ".join(f"{axis} = {unit.format(section[axis])}" for axis in middle)
-        figure = _images(section, *axes) if len(axes) == 2 else _curves(section)
-        yield Picture(figure, (name, axes) if spanned == "xyz" else (name,), f"{name} at {place}")
+def draw_snapshot(field: xr.DataArray, z_down: bool = False) -> Iterator[Picture]:
+    for section in sections(field):
+        if len(section.axes) == 2:
+            figure = _images(Plane(section, z_down))
+        else:
+            figure = _curves(section.values)
+        yield Picture(figure, section.name, f"{field.name} at {section.place}")
 
 
 def choose_frames(records: int) -> list[int]:
@@ -52,35 +48,21 @@ def _curves(section: xr.DataArray) -> Figure:
     return figure
 
 
-def _images(section: xr.DataArray, horizontal: str, vertical: str) -> Figure:
-    thinned = {
-        axis: slice(None, None, stride_for(section.sizes[axis])) for axis in (horizontal, vertical)
-    }
-    frames = _read_frames(section.isel(thinned))
-    value_unit, unit = unit_for(*frames), unit_for(section[horizontal], section[vertical])
-    values = value_unit.convert([frame.values for frame in frames])
-    across, up = unit.convert(frames[0][horizontal]), unit.convert(frames[0][vertical])
-
-    aspect = float(np.ptp(outer_edges(up)) / np.ptp(outer_edges(across)))
-    rows, columns, height = _layout(len(frames), aspect)
+def _images(plane: Plane) -> Figure:
+    frames = _read_frames(plane.values)
+    unit = unit_for(*frames)
+    values = unit.convert([frame.values for frame in frames])
+    rows, columns, height = panel_layout(len(frames), plane.aspect)
     figure = new_figure(height)
-    scale = SignedScale(values)
+    scale = signed_scale(values)
     panels = []
     for index, label in enumerate(_time_labels(frames)):
         panel = figure.add_subplot(rows, columns, index + 1, title=label)
-        scale.show(panel, values[index], across, up)
-        if index + columns >= len(frames):
-            panel.set_xlabel(unit.label(horizontal))
-        if index % columns == 0:
-            panel.set_ylabel(unit.label(vertical))
+        plane.show(panel, scale, values[index])
+        if index + columns < len(frames):
+            panel.set_xlabel("")
+        if index % columns > 0:
+            panel.set_ylabel("")
         panels.append(panel)
-    scale.add_colour_bar(figure, panels, value_unit.label(section.name))
+    scale.add_colour_bar(figure, panels, unit.label(plane.values.name))
     return figure
-
-
-def _layout(panels: int, aspect: float) -> tuple[int, int, float]:
-    """Rows, columns and the figure's height, for panels whose height over width is `aspect`."""
-    columns = min(panels, 1 if aspect < 0.2 else 2 if aspect < 0.75 else 3 if aspect < 2.5 else 6)
-    rows = math.ceil(panels / columns)
-    panel_width = (WIDTH_INCHES - 1.4) / columns - 0.5
-    return rows, columns, min(max(rows * (panel_width * aspect + 0.65) + 0.6, 4.0), 12.0)

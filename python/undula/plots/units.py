@@ -57,6 +57,11 @@ def unit_for(*arrays: xr.DataArray) -> Unit:
     return choose_unit(str(arrays[0].attrs.get("units", "")), peak)
 
 
-def length_unit(array: xr.DataArray) -> Unit:
+def position_text(point: xr.DataArray, unit: Unit, prefix: str = "") -> str:
+    """The scalar coordinates x, y and z, their names after `prefix`, as "(1, 0, 2.5) mm"."""
+    return f"({', '.join(unit.number(point[prefix + axis]) for axis in 'xyz')}) {unit.symbol}"
+
+
+def length_unit(array: xr.DataArray, prefix: str = "") -> Unit:
     """One unit for the x, y and z of an array."""
-    return unit_for(*(array[axis] for axis in "xyz"))
+    return unit_for(*(array[prefix + axis] for axis in "xyz"))
