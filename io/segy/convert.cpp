@@ -141,7 +141,6 @@ void copy_samples(const SegyFile& segy, void (SegyFile::*read)(Index, Index, std
 void write_texts(hid_t file, const SegyFile& segy) {
   if (segy.layout().is_su()) return;
   h5::write_attribute(file, "text_header", segy.text(0));
-  // An attribute holds 64 KiB, and each text in it takes 16 bytes of that, so they are joined.
   std::string extended;
   for (Index block = 1; block < segy.layout().text_blocks; ++block) extended += segy.text(block) + "\n";
   if (!extended.empty()) h5::write_attribute(file, "extended_text_header", extended);

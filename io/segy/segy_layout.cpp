@@ -71,12 +71,15 @@ InputError size_error(const BinaryFile& file, const Ending& ending, const SegyLa
   const Index traces = ending.traces > 0
                            ? ending.traces
                            : std::max<Index>(divide_up(file.size() - others, layout.trace_bytes()), 1);
+  // Damaged headers can multiply to more than an integer holds.
+  const double expected =
+      static_cast<double>(others) + static_cast<double>(traces) * static_cast<double>(layout.trace_bytes());
   return file_error(
       file.path(),
       fmt::format(
-          "expected {} bytes, for {} of {} of {} each, but found {}; it is cut short or its traces differ "
-          "in length, so copy it again or export it with a fixed trace length",
-          others + traces * layout.trace_bytes(), counted(traces, "trace"), counted(layout.samples, "sample"),
+          "expected {:.0f} bytes, for {} of {} of {} each, but found {}; it is cut "
+          "short or its traces differ in length, so copy it again or export it with a fixed trace length",
+          expected, counted(traces, "trace"), counted(layout.samples, "sample"),
           counted(layout.format.bytes, "byte"), file.size()));
 }
 
