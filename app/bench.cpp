@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <random>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -6,6 +7,7 @@
 #include "app/bench_configs.hpp"
 #include "app/planning.hpp"
 #include "app/runner.hpp"
+#include "io/formats/text_file.hpp"
 #include "solvers/backends/buffer.hpp"
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/core/errors.hpp"
@@ -64,6 +66,23 @@ class ScratchFolder {
   bool owner_;
 };
 
+/// The earth of the seismic jobs: faster with depth, and uneven by 5%, so that no two points are alike.
+void write_models(const fs::path& folder) {
+  constexpr int kSamples = 33;
+  std::mt19937 random(0);
+  std::array<std::vector<float>, 3> models;
+  for (int n = 0; n < kSamples * kSamples * kSamples; ++n) {
+    const int plane = n / (kSamples * kSamples);
+    const double vp = (1800 + 2500.0 * plane / (kSamples - 1)) * std::uniform_real_distribution(0.95, 1.05)(random);
+    models[0].push_back(static_cast<float>(vp));
+    models[1].push_back(static_cast<float>(vp / 1.8));
+    models[2].push_back(static_cast<float>(310 * std::pow(vp, 0.25)));
+  }
+  for (const auto& [name, values] : {std::pair{"vp.raw", models[0]}, {"vs.raw", models[1]}, {"density.raw", models[2]}}) {
+    write_text_file(folder / name, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+  }
+}
+
 std::vector<BenchConfig> configs_named(const std::string& name) {
   if (name.empty()) return {kBenchConfigs.begin(), kBenchConfigs.end()};
   std::vector<std::string> names;
@@ -82,13 +101,15 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
   for (const BenchConfig& bench : configs) {
     const Stopwatch clock;
-    const auto config =
-        load_config({fmt::format("configs/bench/{}.yaml", bench.name), bench.text, options.overrides}, world);
     const Processor processor = choose_processor(options.processor, world);
     const ScratchFolder folder(processor, world);
+    world.agree([&] {
+      if (world.is_root()) write_models(folder.path);
+    });
+    LoadedConfig config({folder.path / fmt::format("{}.yaml", bench.name), bench.text, options.overrides}, world);
     reset_peak_host_bytes();
     const Summary summary =
-        run_job(*config, processor, {folder.path, false, options.processor.in_place, true, options.seconds},
+        run_job(config, processor, {folder.path, false, options.processor.in_place, 0, true, options.seconds},
                 clock, world);
     if (summary.status != "finished") return kFailed;
 

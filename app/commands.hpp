@@ -27,6 +27,15 @@ struct RunOptions {
   ProcessorOptions processor;
   std::string output;
   bool overwrite = false;
+  int ranks_per_shot = 0;  ///< None means as few as a shot fits in.
+};
+
+struct ConvertOptions {
+  std::string in;
+  std::string out;
+  int inline_byte = 189;
+  int crossline_byte = 193;
+  bool overwrite = false;
 };
 
 struct CheckOptions {
@@ -48,6 +57,7 @@ int run_command(const RunOptions& options, const Communicator& world);
 int check_command(const CheckOptions& options, const Communicator& world);
 int bench_command(const BenchOptions& options, const Communicator& world);
 int report_command(const std::string& folder, const Communicator& world);
+int convert_command(const ConvertOptions& options, const Communicator& world);
 int schema_command(bool markdown, const Communicator& world);
 int info_command(const Communicator& world);
 

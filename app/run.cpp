@@ -7,13 +7,13 @@ namespace undula {
 
 int run_command(const RunOptions& options, const Communicator& world) {
   const Stopwatch clock;
-  const auto config = load_config(read_config(options.config, world), world);
+  LoadedConfig config(read_config(options.config, world), world);
   const Processor processor = choose_processor(options.processor, world);
   const std::filesystem::path output =
       options.output.empty() ? std::filesystem::path(options.config.path).replace_extension(".out")
                              : std::filesystem::path(options.output);
   const Summary summary =
-      run_job(*config, processor, {output, options.overwrite, options.processor.in_place}, clock, world);
+      run_job(config, processor, {output, options.overwrite, options.processor.in_place, options.ranks_per_shot}, clock, world);
   if (world.is_root()) {
     fmt::print("{}\nresults     {}; 'undula report' draws them\n", closing_line(summary), output.string());
   }

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "app/placement.hpp"
 #include "app/planning.hpp"
 #include "app/progress.hpp"
 #include "app/stop_request.hpp"
 #include "io/config/config.hpp"
 #include "io/formats/text_file.hpp"
 #include "io/hdf5/results_writer.hpp"
+#include "io/segy/gathers.hpp"
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
@@ -22,78 +24,138 @@ void on_root(const Communicator& world, const std::function<void()>& work) {
   });
 }
 
-/// A kill loses at most a tenth of a run's records, and a week's run still has only hundreds of parts.
-double seconds_to_next_commit(double elapsed) { return std::clamp(elapsed / 10, 2.0, 3600.0); }
-
-/// Steps in batches of a fraction of a second. Only between them do ranks compare clocks, and the
-/// host wait for the device. Returns the status.
-std::string step_through(const Job& job, Simulation& simulation, ResultsWriter& writer,
-                         const RunSettings& settings) {
-  constexpr double kSecondsInBatch = 0.2;
-  const Index steps = job.scenario.steps;
-  const StopRequest stop;
-  Progress progress(steps, job.scenario.grid.total_cells(), job.communicator.is_root() && !settings.quiet);
-  const Stopwatch clock;
-  double next_commit = seconds_to_next_commit(0);
-  double previous = 0;
-  for (Index batch = 1; simulation.step() < steps;) {
-    simulation.advance(std::min(batch, steps - simulation.step()));
-    job.backend.synchronize();
-    std::array agreed{clock.seconds(), StopRequest::raised() ? 1.0 : 0.0};
-    job.communicator.max(agreed);
-    const double now = agreed[0];
-    progress.update(simulation.step(), now);
-    if (simulation.step() == steps || now >= settings.most_seconds) break;
-    if (agreed[1] > 0) return "stopped";
-    if (now >= next_commit) {
-      simulation.flush();
-      writer.commit("running");
-      next_commit = now + seconds_to_next_commit(now);
-    }
-    const double growth = std::min(kSecondsInBatch / (now - previous), 8.0);
-    batch = std::max<Index>(static_cast<Index>(static_cast<double>(batch) * growth), 1);
-    previous = now;
+/// Runs what each group does by itself, and then shares a group's failure with the others. One rank's
+/// own exception passes through, since its group is still waiting for it.
+void in_groups(const Communicator& world, const std::function<void()>& work) {
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (const AgreedError&) {
+    failure = std::current_exception();
+  } catch (const InputError&) {
+    failure = std::current_exception();
   }
-  return "finished";
+  world.agree([&] {
+    if (failure) std::rethrow_exception(failure);
+  });
+}
+
+/// Takes a simulation through its shots, in rounds of one for each group, and commits as it goes.
+class Stepper {
+ public:
+  Stepper(const Job& job, Simulation& simulation, ResultsWriter& writer, const RunSettings& settings, const Communicator& world)
+      : job_(job), simulation_(simulation), writer_(writer), settings_(settings), world_(world), groups_(world.size() / job.communicator.size()),
+        progress_(job.scenario.steps * divide_up(job.scenario.runs(), groups_), job.scenario.grid.total_cells() * groups_, world.is_root() && !settings.quiet) {}
+
+  /// The first shot has been begun. Returns the status.
+  std::string run() {
+    const Index shots = job_.scenario.runs();
+    while (finished_shots < shots) {
+      const Index shot = finished_shots + world_.rank() / job_.communicator.size();
+      bool stopped = false;
+      in_groups(world_, [&] {
+        if (shot >= shots) return;
+        if (finished_shots > 0) {
+          writer_.begin_shot(shot);
+          simulation_.begin(shot, writer_);
+        }
+        stopped = !step_through();
+        simulation_.finish();
+      });
+      if (world_.max(stopped ? 1 : 0) > 0) return "stopped";
+      finished_shots = std::min(finished_shots + groups_, shots);
+      if (finished_shots < shots) commit_if_due(world_.max(clock_.seconds()));
+    }
+    return "finished";
+  }
+
+  Index finished_shots = 0;
+
+ private:
+  /// Steps in batches of a fraction of a second. Only between them do ranks compare clocks, and the
+  /// host wait for the device. Returns false if it was asked to stop.
+  bool step_through() {
+    constexpr double kSecondsInBatch = 0.2;
+    const Index steps = job_.scenario.steps;
+    double previous = job_.communicator.max(clock_.seconds());
+    for (Index batch = 1;;) {
+      simulation_.advance(std::min(batch, steps - simulation_.step()));
+      job_.backend.synchronize();
+      std::array agreed{clock_.seconds(), StopRequest::raised() ? 1.0 : 0.0};
+      job_.communicator.max(agreed);
+      const double now = agreed[0];
+      progress_.update(finished_shots / groups_ * steps + simulation_.step(), now);
+      if (simulation_.step() == steps || now >= settings_.most_seconds) return true;
+      if (agreed[1] > 0) return false;
+      if (job_.scenario.shots.empty()) commit_if_due(now);
+      const double growth = std::min(kSecondsInBatch / (now - previous), 8.0);
+      batch = std::max<Index>(static_cast<Index>(static_cast<double>(batch) * growth), 1);
+      previous = now;
+    }
+  }
+
+  /// A kill loses at most a tenth of a run's records, and a week's run still has only hundreds of parts.
+  void commit_if_due(double now) {
+    if (now < next_commit_) return;
+    if (job_.scenario.shots.empty()) simulation_.flush();
+    writer_.commit("running", finished_shots);
+    next_commit_ = now + std::clamp(now / 10, kSoonestCommit, 3600.0);
+  }
+
+  static constexpr double kSoonestCommit = 2;
+
+  const Job& job_;
+  Simulation& simulation_;
+  ResultsWriter& writer_;
+  const RunSettings& settings_;
+  const Communicator& world_;
+  int groups_;
+  StopRequest stop_;
+  Progress progress_;
+  Stopwatch clock_;
+  double next_commit_ = kSoonestCommit;
+};
+
+void check_folder(LoadedConfig& config, const Plan& plan, const ResultsFolder& folder, bool overwrite) {
+  folder.check(overwrite);
+  if (plan.output_bytes() <= folder.free_bytes()) return;
+  config.root()["monitors"].warn(fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
+                                             bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
 }
 
 void warn_of_idle_sources(LoadedConfig& config, const Simulation& simulation) {
   for (const int source : simulation.idle_sources()) {
-    config.root()["sources"][source].warn(
-        "this source lies in a perfect conductor or is shorted by a wall, so it drives nothing; move or turn "
-        "it");
+    // The config's own warning covers a source of pressure.
+    if (config.scenario().sources[source].excitation == Excitation::pressure) continue;
+    config.source(source).warn("this source lies in a perfect conductor, or on a wall that cancels it, so it drives nothing; move or turn it");
   }
 }
 
 }  // namespace
 
-Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings,
-                const Stopwatch& clock, const Communicator& world) {
+Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings, const Stopwatch& clock, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   Backend& backend = *processor.backend;
   const Plan plan(scenario);
-  const Decomposition decomposition = decompose(config, plan, world.size());
-  const MemoryNeed need = plan.memory_of(decomposition, world.rank(), backend.granule());
-  const bool in_place = fit_in_memory(config, need, processor, settings.in_place, world);
+  const Placement placement = place_job(config, plan, processor, settings.in_place, settings.ranks_per_shot, world);
   ResultsFolder folder(settings.output);
-  on_root(world, [&] {
-    folder.check(settings.overwrite);
-    if (plan.output_bytes() <= folder.free_bytes()) return;
-    config.root()["monitors"].warn(
-        fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
-                    bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
-  });
+  on_root(world, [&] { check_folder(config, plan, folder, settings.overwrite); });
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
-    fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, decomposition), processor.description(),
-               in_place && !backend.on_host() ? ", in place" : "");
+    fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, placement.decomposition), processor.description(),
+               placement.in_place && holds_two_copies(plan.physics(), backend.on_host()) ? ", in place" : "");
   }
 
-  const Job job{scenario, plan.physics(), decomposition, world, backend};
-  ResultsWriter writer(folder, world,
-                       {name_of(scenario.physics), config.resolved(), scenario.time_step, {}, {}});
-  const std::unique_ptr<Simulation> simulation = start_simulation(job, in_place, writer);
-  warn_of_idle_sources(config, *simulation);
+  const Job job{scenario, plan.physics(), placement.decomposition, placement.group, backend};
+  ResultsWriter writer(folder, world, placement.group, {scenario, name_of(scenario.physics), config.resolved()});
+  std::unique_ptr<Simulation> simulation;
+  in_groups(world, [&] {
+    const Index first_shot = world.rank() / placement.group.size();
+    simulation = make_simulation(job, placement.in_place);
+    writer.begin_shot(first_shot);
+    simulation->begin(first_shot, writer);
+    warn_of_idle_sources(config, *simulation);
+  });
   print_warnings(config, world);
   on_root(world, [&] {
     folder.claim(settings.overwrite);
@@ -101,27 +163,29 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   });
   writer.commit("running");
 
-  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), in_place,
-                  world.size(), scenario.grid.total_cells()};
+  Summary summary{"failed", name_of(backend.kind()), backend.description(), placement.in_place, world.size(), scenario.grid.total_cells()};
   summary.time_step = scenario.time_step;
   summary.bytes_moved_per_cell = plan.bytes_moved_per_cell();
   summary.setup_seconds = world.max(clock.seconds());
   const Stopwatch stepping;
+  Stepper stepper(job, *simulation, writer, settings, world);
   const auto close = [&] {
-    writer.commit(summary.status);
-    summary.steps = simulation->step();
+    writer.commit(summary.status, stepper.finished_shots);
+    summary.steps = scenario.shots.empty() ? simulation->step() : scenario.steps;
+    summary.shots = scenario.shots.empty() ? 1 : stepper.finished_shots;
     summary.stepping_seconds = world.max(stepping.seconds());
     summary.peak_bytes_per_rank = world.max(backend.peak_bytes());
     summary.peak_host_bytes_per_rank = world.max(peak_host_bytes());
-    on_root(world, [&] { write_text_file(folder.summary(), to_json(summary)); });
+    on_root(world, [&] {
+      write_text_file(folder.summary(), to_json(summary));
+      if (summary.steps == scenario.steps && stepper.finished_shots > 0) export_gathers(writer.index(), folder);
+    });
   };
   try {
-    const std::string status = step_through(job, *simulation, writer, settings);
-    simulation->finish();
-    summary.status = status;
+    summary.status = stepper.run();
   } catch (const AgreedError&) {
     try {
-      simulation->flush();
+      if (scenario.shots.empty()) simulation->flush();
     } catch (const AgreedError&) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report
     }
     close();

@@ -13,6 +13,7 @@ struct RunSettings {
   std::filesystem::path output;
   bool overwrite = false;
   bool in_place = false;
+  int ranks_per_shot = 0;
   bool quiet = false;               ///< Print warnings only.
   double most_seconds = kInfinity;  ///< Of stepping; the run then counts as finished.
 };

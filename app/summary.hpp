@@ -14,7 +14,8 @@ struct Summary {
   bool in_place = true;
   int ranks = 1;
   Index cells = 0;
-  Index steps = 0;  ///< Those that were taken.
+  Index steps = 0;  ///< Those that were taken, in each shot of a survey.
+  Index shots = 1;  ///< Those that were finished; 1 for a single run.
   double time_step = 0;
   double setup_seconds = 0;
   double stepping_seconds = 0;
@@ -23,7 +24,7 @@ struct Summary {
   double bytes_moved_per_cell = 0;
 
   double cells_per_second() const {
-    return stepping_seconds > 0 ? static_cast<double>(cells) * static_cast<double>(steps) / stepping_seconds
+    return stepping_seconds > 0 ? static_cast<double>(cells) * static_cast<double>(steps * shots) / stepping_seconds
                                 : 0;
   }
 };

@@ -1,19 +1,26 @@
 undula_library(formats
-  SOURCES formats/table.cpp formats/text_file.cpp formats/units.cpp formats/waveform_table.cpp
+  SOURCES formats/point_table.cpp formats/source_table.cpp formats/table.cpp
+          formats/text_file.cpp formats/units.cpp formats/waveform_table.cpp
   USES undula_core)
 
+set(key_sources config/keys/job.cpp config/keys/materials.cpp config/keys/monitors.cpp
+  config/keys/shapes.cpp config/keys/sources.cpp)
 undula_library(config
   SOURCES config/diagnostics.cpp config/json_schema.cpp config/loaded_config.cpp config/override.cpp
           config/record.cpp config/reference_page.cpp config/types.cpp config/yaml.cpp
-          config/keys/job.cpp config/keys/medium.cpp config/keys/monitors.cpp config/keys/sources.cpp
-          config/resolve/advice.cpp config/resolve/grid.cpp config/resolve/medium.cpp
+          ${key_sources}
+          config/resolve/advice.cpp config/resolve/grid.cpp config/resolve/materials.cpp config/resolve/medium.cpp
+          config/resolve/models.cpp config/resolve/places.cpp config/resolve/survey.cpp
+          config/resolve/transducers.cpp
           config/resolve/monitors.cpp config/resolve/sources.cpp config/resolve/time.cpp
-  USES undula_engine undula_formats yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+  USES undula_engine undula_models undula_segy yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
 # These only declare keys, once at start-up; optimising them would double the time to build.
-set_source_files_properties(config/keys/job.cpp config/keys/medium.cpp config/keys/monitors.cpp
-  config/keys/sources.cpp config/json_schema.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${key_sources} config/json_schema.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 undula_library(results
   SOURCES results_folder.cpp hdf5/handle.cpp hdf5/model_preview.cpp hdf5/part_file.cpp
           hdf5/results_index.cpp hdf5/results_writer.cpp
   USES undula_formats undula_monitors undula_hdf5_libraries)
+
+add_subdirectory(segy)
+add_subdirectory(models)

@@ -37,9 +37,9 @@ std::vector<fs::path> earlier_results(const ResultsFolder& folder) {
            file.stem().string().find_first_not_of("0123456789") == std::string::npos;
   };
   append_files(folder.path() / "parts", is_part, files);
-  if (!files.empty())
-    append_files(
-        folder.path() / "report", [](const fs::path& file) { return file.extension() == ".png"; }, files);
+  if (files.empty()) return files;
+  append_files(folder.path() / "report", [](const fs::path& file) { return file.extension() == ".png"; }, files);
+  append_files(folder.gathers(), [](const fs::path& file) { return file.extension() == ".sgy"; }, files);
   return files;
 }
 

@@ -17,6 +17,7 @@ class ResultsFolder {
   std::filesystem::path index() const { return path_ / "results.h5"; }
   std::filesystem::path summary() const { return path_ / "summary.json"; }
   std::filesystem::path resolved_config() const { return path_ / "resolved.yaml"; }
+  std::filesystem::path gathers() const { return path_ / "gathers"; }
   static std::string part_name(std::size_t number);
 
   /// Throws InputError if the folder cannot be written, or holds results that must be kept.

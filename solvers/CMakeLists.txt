@@ -1,20 +1,23 @@
 configure_file(core/version.hpp.in core/version.hpp @ONLY)
 
 undula_library(core
-  SOURCES core/grid.cpp core/layout.cpp core/text.cpp
+  SOURCES core/grid.cpp core/layout.cpp core/scenario.cpp core/text.cpp
   USES fmt::fmt)
 
 undula_library(numerics
-  SOURCES numerics/absorbing_layer.cpp numerics/interpolation.cpp numerics/signal.cpp
+  SOURCES numerics/absorbing_layer.cpp numerics/aperture.cpp numerics/differences.cpp
+          numerics/interpolation.cpp numerics/relaxation.cpp numerics/resampler.cpp numerics/signal.cpp
   USES undula_core)
 
 undula_library(geometry
-  SOURCES geometry/cell_span.cpp geometry/footprint.cpp geometry/mixture.cpp geometry/painter.cpp
-          geometry/prism.cpp geometry/scene.cpp geometry/shape_queries.cpp
+  SOURCES geometry/cell_span.cpp geometry/footprint.cpp geometry/medium.cpp geometry/mixture.cpp
+          geometry/model_part.cpp geometry/painter.cpp geometry/prism.cpp geometry/scene.cpp geometry/shape_queries.cpp
   USES undula_core OpenMP::OpenMP_CXX)
 
 undula_library(physics
-  SOURCES physics/maxwell/effective_medium.cpp physics/maxwell/maxwell.cpp
+  SOURCES physics/conductor_guard.cpp physics/physics.cpp
+          physics/acoustic/acoustic.cpp physics/elastic/elastic.cpp
+          physics/maxwell/effective_medium.cpp physics/maxwell/maxwell.cpp physics/mechanical/mechanical.cpp
   USES undula_geometry undula_numerics)
 
 undula_library(backends
@@ -27,21 +30,21 @@ undula_library(parallel
   USES undula_backends MPI::MPI_C ${CMAKE_DL_LIBS})
 
 undula_library(monitors
-  SOURCES monitors/field_monitor.cpp monitors/field_sampler.cpp monitors/point_routing.cpp
-          monitors/series.cpp
+  SOURCES monitors/field_monitor.cpp monitors/field_sampler.cpp monitors/map_monitor.cpp
+          monitors/point_routing.cpp monitors/series.cpp
   USES undula_parallel undula_physics)
 
 undula_library(engine
-  SOURCES engine/catalogue.cpp engine/plan.cpp engine/simulation.cpp engine/source_set.cpp
-          engine/state_layout.cpp engine/subdomain.cpp engine/watchdog.cpp
+  SOURCES engine/catalogue.cpp engine/plan.cpp engine/simulation.cpp engine/source_points.cpp
+          engine/source_set.cpp engine/state_layout.cpp engine/subdomain.cpp engine/wall_images.cpp
+          engine/watchdog.cpp
   USES undula_monitors)
-undula_cpu_kernels(undula_engine engine/kernels/maxwell_cpu.cpp)
+undula_kernels(undula_engine engine/kernels/acoustic.cpp engine/kernels/elastic.cpp engine/kernels/maxwell.cpp)
 
 if(UNDULA_WITH_GPU)
   target_sources(undula_backends PRIVATE
     backends/gpu/devices.cpp backends/gpu/gpu_backend.cpp backends/gpu/launch_tasks.cu)
   target_link_libraries(undula_backends PRIVATE undula_gpu_runtime)
-  target_sources(undula_engine PRIVATE engine/kernels/maxwell_gpu.cu)
   target_compile_definitions(undula_engine PRIVATE UNDULA_WITH_GPU)
 else()
   target_sources(undula_backends PRIVATE backends/gpu/no_devices.cpp)

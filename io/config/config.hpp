@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "io/config/types.hpp"
+#include "io/models/model_file.hpp"
 #include "solvers/core/scenario.hpp"
 
 // A config as it was written, in SI units. The files in keys/ declare its keys; those in resolve/
@@ -12,6 +13,7 @@ namespace undula {
 
 struct GridConfig : Region {
   Vec3 spacing{};
+  std::optional<int> order;
 };
 
 struct TimeConfig {
@@ -23,14 +25,33 @@ struct TimeConfig {
 struct BoundariesConfig {
   Boundary all = Boundary::absorbing;
   std::optional<Boundary> x, y, z, x_min, x_max, y_min, y_max, z_min, z_max;
-  Index absorbing_cells = 10;
+  std::optional<Index> absorbing_cells;
+};
+
+/// Below this a wave dies within a period, and a few mechanisms cannot imitate the loss.
+inline constexpr double kLeastQuality = 2;
+
+struct ModelConfig : ModelFile {
+  std::optional<Vec3> min;
+  std::optional<Vec3> max;
+};
+
+/// One value, unless it names a file.
+struct PropertyConfig : ModelConfig {
+  double value = 0;
+  std::optional<std::string> unit;
+};
+
+struct LabelsConfig : ModelConfig {
+  Named<std::string> materials;
 };
 
 struct MaterialConfig {
-  std::optional<double> permittivity;
-  std::optional<double> index;
-  double permeability = 1;
-  double conductivity = 0;
+  std::optional<PropertyConfig> permittivity, index, permeability, conductivity;
+  std::optional<PropertyConfig> vp, vs, density, qp, qs, absorption_db_per_cm;
+  std::optional<double> absorption_power;
+  std::optional<double> reference_frequency;
+  std::optional<LabelsConfig> labels;
 };
 
 template <class Form>
@@ -39,17 +60,51 @@ struct Painted : Form {
 };
 using SolidConfig = std::variant<Painted<Cuboid>, Painted<Sphere>, Painted<Cylinder>, Painted<Prism>>;
 
+enum class Current { electric, magnetic };
+
 struct DriveConfig {
-  Current current = Current::electric;
-  Vec3 direction{};
   Quantity amplitude{1, std::nullopt};
   Waveform waveform;
+  std::optional<Vec3> direction;
+  std::optional<Current> current;
+  std::optional<Vec3> position;
+  std::optional<std::string> table;
 };
-struct PointSourceConfig : DriveConfig {
-  Vec3 position{};
-};
+struct PointSourceConfig : DriveConfig {};
 struct SheetSourceConfig : DriveConfig, Region {};
-using SourceConfig = std::variant<PointSourceConfig, SheetSourceConfig>;
+
+struct TensorConfig {
+  double xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
+};
+struct MomentSourceConfig : DriveConfig {
+  std::optional<TensorConfig> tensor;
+  std::optional<double> strike, dip, rake;
+};
+
+struct TransducerConfig : DriveConfig {
+  std::optional<double> diameter;
+  std::optional<std::array<double, 2>> size;
+  std::optional<Vec3> across;
+};
+struct PistonConfig : TransducerConfig {};
+struct BowlConfig : TransducerConfig {
+  double curvature_radius = 0;
+};
+/// A named taper, unless it has weights.
+struct Apodization {
+  enum class Taper { none, hann, hamming };
+  Taper taper = Taper::none;
+  std::vector<double> weights;
+};
+struct ArrayConfig : TransducerConfig {
+  std::array<Index, 2> count{};
+  std::array<double, 2> pitch{};
+  std::optional<std::vector<double>> delays;
+  std::optional<Vec3> focus;
+  std::optional<double> focus_speed;
+  Apodization apodization;
+};
+using SourceConfig = std::variant<PointSourceConfig, SheetSourceConfig, MomentSourceConfig, PistonConfig, BowlConfig, ArrayConfig>;
 
 /// A number of steps, or a simulated time if that is above zero.
 struct Interval {
@@ -68,23 +123,50 @@ struct PointGridConfig : Region {
   Index3 count{};
 };
 
-struct ProbeConfig {
-  std::vector<std::string> fields;
+/// Points, given in one of these ways.
+struct PointsConfig {
   std::optional<std::vector<Vec3>> positions;
   std::optional<LineConfig> line;
   std::optional<PointGridConfig> grid;
+  std::optional<std::string> table;
+
+  int ways() const { return (positions ? 1 : 0) + (line ? 1 : 0) + (grid ? 1 : 0) + (table ? 1 : 0); }
+};
+
+struct ProbeConfig : PointsConfig {
+  std::vector<std::string> fields;
   std::optional<Named<Vec3>> offsets;
   Interval every;
+  Probe::Spread spread = Probe::Spread::fixed;
+  bool segy = false;
 };
-struct SnapshotConfig : Region {
+struct LatticeConfig {
   std::vector<std::string> fields;
-  Index3 stride{1, 1, 1};
+  std::optional<Vec3> min;
+  std::optional<Vec3> max;
+  std::optional<Index3> stride;
+};
+struct SnapshotConfig : LatticeConfig {
   std::optional<Interval> every;
+};
+struct MapConfig : LatticeConfig {
+  double start = 0;
+  Interval every;
+};
+struct PeakConfig : MapConfig {};
+struct RmsConfig : MapConfig {};
+struct DftConfig : LatticeConfig, PointsConfig {
+  std::vector<double> frequencies;
+  std::optional<double> start;
 };
 struct EnergyConfig {
   Interval every{10};
 };
-using MonitorConfig = std::variant<ProbeConfig, SnapshotConfig, EnergyConfig>;
+using MonitorConfig = std::variant<ProbeConfig, SnapshotConfig, EnergyConfig, PeakConfig, RmsConfig, DftConfig>;
+
+struct SurveyConfig : PointsConfig {
+  std::optional<std::string> segy;
+};
 
 struct Config {
   PhysicsKind physics = PhysicsKind::maxwell;
@@ -93,13 +175,17 @@ struct Config {
   TimeConfig time;
   BoundariesConfig boundaries;
   Named<MaterialConfig> materials;
-  std::string background = "vacuum";
+  std::optional<std::string> background;
   std::vector<SolidConfig> geometry;
   std::vector<SourceConfig> sources;
   Named<MonitorConfig> monitors;
+  std::optional<SurveyConfig> survey;
 };
 
 const Type<Config>& config_type();
+
+/// All of them, if the config does not name one.
+PhysicsSet physics_in(const Node& root);
 
 const char* name_of(PhysicsKind physics);
 const char* name_of(Precision precision);

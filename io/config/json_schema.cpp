@@ -12,7 +12,7 @@ using Kind = Syntax::Kind;
 Json value_of(const Node& node) {
   if (node.kind == Node::Kind::scalar) {
     const Json number = Json::parse(node.text, nullptr, false);
-    return number.is_number() ? number : Json(node.text);
+    return number.is_number() || number.is_boolean() ? number : Json(node.text);
   }
   Json value = node.kind == Node::Kind::map ? Json::object() : Json::array();
   for (const Node& item : node.items) {
@@ -42,10 +42,10 @@ Json record_schema(const Syntax& syntax) {
   if (!syntax.tag.empty()) schema["properties"][syntax.tag] = true;
   for (const Syntax::Key& key : syntax.keys) {
     Json& property = schema["properties"][key.name];
-    property["description"] = key.help;
+    property["description"] = help_of(key);
     property.update(schema_of(*key.syntax));
     if (key.fallback) property["default"] = value_of(*key.fallback);
-    if (key.required) schema["required"].push_back(key.name);
+    if (key.required && key.physics == kAnyPhysics) schema["required"].push_back(key.name);
   }
   return schema;
 }
@@ -56,7 +56,7 @@ Json tagged_schema(const Syntax& syntax) {
     schema["properties"][syntax.tag]["enum"].push_back(key.name);
     Json branch;
     branch["if"]["properties"][syntax.tag]["const"] = key.name;
-    branch["then"]["description"] = key.help;
+    branch["then"]["description"] = help_of(key);
     branch["then"].update(schema_of(*key.syntax));
     schema["allOf"].push_back(branch);
   }
@@ -67,6 +67,7 @@ Json schema_of(const Syntax& syntax) {
   switch (syntax.kind) {
     case Kind::quantity:
     case Kind::integer: return number_schema(syntax);
+    case Kind::flag: return {{"type", "boolean"}};
     case Kind::choice: return {{"enum", syntax.choices}};
     case Kind::text: return {{"type", "string"}};
     case Kind::list: {

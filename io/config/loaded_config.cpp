@@ -7,7 +7,7 @@
 
 namespace undula {
 
-LoadedConfig::LoadedConfig(const ConfigText& source)
+LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communicator)
     : diagnostics_(source.path.string()), root_(parse_yaml(source.text, 0, diagnostics_)) {
   for (const std::string& assignment : source.overrides) apply_override(root_, assignment, diagnostics_);
   if (root_.kind != Node::Kind::map) {
@@ -16,20 +16,22 @@ LoadedConfig::LoadedConfig(const ConfigText& source)
   }
 
   Config config;
-  config_type().read({root_, "", diagnostics_}, config);
+  config_type().read({root_, "", diagnostics_, physics_in(root_)}, config);
   // What the other keys mean depends on the physics.
-  if (!root()["physics"].usable()) diagnostics_.throw_errors();
+  if (!root()["physics"].given()) diagnostics_.throw_errors();
   scenario_.physics = config.physics;
   scenario_.precision = config.precision;
 
-  Resolution resolution{config, root(), source.path.parent_path(), scenario_};
+  Resolution resolution{config, root(), source.path.parent_path(), scenario_, communicator};
   resolution.resolve_grid();
   resolution.resolve_medium();
   resolution.resolve_sources();
+  resolution.resolve_survey();
   resolution.resolve_time();
   resolution.resolve_monitors();
   diagnostics_.throw_errors();
   resolution.advise();
+  entry_of_source_ = resolution.entry_of_source;
   resolved_ = to_yaml(config_type().write(config));
 }
 

@@ -6,6 +6,7 @@
 
 #include "io/config/diagnostics.hpp"
 #include "solvers/core/scenario.hpp"
+#include "solvers/parallel/communicator.hpp"
 
 namespace undula {
 
@@ -19,14 +20,16 @@ struct ConfigText {
 /// is only found out later, such as a lack of memory, can be located too.
 class LoadedConfig {
  public:
-  /// Throws InputError with all the config's errors.
-  explicit LoadedConfig(const ConfigText& source);
+  /// Throws InputError with all the config's errors, on every rank.
+  explicit LoadedConfig(const ConfigText& source, const Communicator& communicator = Communicator::alone());
 
   const Scenario& scenario() const { return scenario_; }
   /// The config with every default filled in. It runs as it is, and gives the same bits.
   const std::string& resolved() const { return resolved_; }
 
   Cursor root() { return {root_, diagnostics_}; }
+  /// Where one of the scenario's sources was written.
+  Cursor source(int index) { return root()["sources"][entry_of_source_[index]]; }
   [[noreturn]] void refuse(const Cursor& at, const std::string& message);
   std::vector<std::string> take_warnings() { return diagnostics_.take_warnings(); }
 
@@ -34,6 +37,7 @@ class LoadedConfig {
   Diagnostics diagnostics_;
   Node root_;
   Scenario scenario_;
+  std::vector<std::size_t> entry_of_source_;
   std::string resolved_;
 };
 

@@ -7,11 +7,19 @@
 namespace undula {
 namespace {
 
-std::vector<std::string> names_of(const Syntax& syntax) {
+bool applies(const Syntax::Key& key, const Reading& reading) { return (key.physics & reading.physics) != 0; }
+
+std::vector<std::string> names_of(const Syntax& syntax, const Reading& reading) {
   std::vector<std::string> names;
-  names.reserve(syntax.keys.size());
-  for (const Syntax::Key& key : syntax.keys) names.push_back(key.name);
+  for (const Syntax::Key& key : syntax.keys) {
+    if (applies(key, reading)) names.push_back(key.name);
+  }
   return names;
+}
+
+void report_misplaced(const Reading& reading, const Location& where, const Syntax::Key& key, const Syntax& syntax) {
+  reading.diagnostics.error(where, fmt::format("'{}' is for {}, not {}; {}", key.name, describe(key.physics), describe(reading.physics),
+                                               suggestion("", names_of(syntax, reading))));
 }
 
 void report_unknown(const Reading& reading, const Node& item, const std::vector<std::string>& names) {
@@ -43,16 +51,20 @@ bool read_keys(const Reading& reading, const Syntax& syntax,
   for (const Node& item : node.items) {
     const auto key =
         std::find_if(syntax.keys.begin(), syntax.keys.end(), [&](auto& k) { return k.name == item.key; });
-    if (key != syntax.keys.end()) {
+    if (key != syntax.keys.end() && !applies(*key, reading)) {
+      report_misplaced(reading, item.key_location, *key, syntax);
+      reading.diagnostics.spoil(item);
+      good = false;
+    } else if (key != syntax.keys.end()) {
       good = read(key - syntax.keys.begin(), reading.of(item)) && good;
     } else if (syntax.tag.empty() || item.key != syntax.tag) {
-      report_unknown(reading, item, names_of(syntax));
-      meant.push_back(nearest_name(item.key, names_of(syntax)));
+      report_unknown(reading, item, names_of(syntax, reading));
+      meant.push_back(nearest_name(item.key, names_of(syntax, reading)));
       good = false;
     }
   }
   for (const Syntax::Key& key : syntax.keys) {
-    if (!key.required || node.find(key.name) != nullptr) continue;
+    if (!key.required || (key.physics & reading.physics) != reading.physics || node.find(key.name) != nullptr) continue;
     if (std::find(meant.begin(), meant.end(), key.name) == meant.end())
       report_missing(reading, key.name, describe(*key.syntax));
     good = false;
@@ -68,14 +80,18 @@ std::optional<std::size_t> read_tag(const Reading& reading, const Syntax& syntax
   }
   const Node* tag = node.find(syntax.tag);
   if (tag == nullptr) {
-    report_missing(reading, syntax.tag, fmt::format("{}", fmt::join(names_of(syntax), " or ")));
+    report_missing(reading, syntax.tag, fmt::format("{}", fmt::join(names_of(syntax, reading), " or ")));
     return std::nullopt;
   }
   for (std::size_t n = 0; n < syntax.keys.size(); ++n) {
-    if (syntax.keys[n].name == tag->text) return n;
+    if (syntax.keys[n].name != tag->text) continue;
+    if (applies(syntax.keys[n], reading)) return n;
+    report_misplaced(reading, tag->location, syntax.keys[n], syntax);
+    reading.diagnostics.spoil(*tag);
+    return std::nullopt;
   }
   int unused = 0;
-  choice(names_of(syntax)).read(reading.of(*tag), unused);
+  choice(names_of(syntax, reading)).read(reading.of(*tag), unused);
   return std::nullopt;
 }
 

@@ -17,7 +17,23 @@ std::optional<std::size_t> read_tag(const Reading& reading, const Syntax& syntax
 template <class T>
 class Record {
  public:
-  Record() { syntax_.kind = Syntax::Kind::record; }
+  /// A record that stands in several places has a `noun`, and one section in the reference.
+  explicit Record(std::string noun = "") {
+    syntax_.kind = Syntax::Kind::record;
+    syntax_.noun = std::move(noun);
+  }
+
+  /// Confines the last key, which must have no default, to some physics.
+  Record& only(PhysicsSet physics) {
+    syntax_.keys.back().physics = physics;
+    return *this;
+  }
+
+  /// The same, and they need it.
+  Record& needed_by(PhysicsSet physics) {
+    syntax_.keys.back().required = true;
+    return only(physics);
+  }
 
   template <class Value, class Owner>
   Record& required(std::string name, Value Owner::*member, const Type<Value>& type, std::string help) {
@@ -96,10 +112,10 @@ class Tagged {
   }
 
   template <class T>
-  Tagged& when(std::string name, std::string help, const Record<T>& record) {
+  Tagged& when(std::string name, std::string help, const Record<T>& record, PhysicsSet physics = kAnyPhysics) {
     const Type<T> type = record.type(syntax_.tag);
     syntax_.keys.push_back(
-        {std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}});
+        {std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}, physics});
     cases_.push_back({[type](const Reading& reading, Variant& value) {
                         return type.read(reading, value.template emplace<T>());
                       },

@@ -17,8 +17,8 @@ constexpr const char* kIntroduction = R"(# Config reference
 A config is one YAML mapping. Anchors, aliases and `<<` merges work.
 
 - A bare number is SI. Any quantity may carry its unit, as in `20 nm`, `2.4 GHz` or `10 mS/m`; a unit of the wrong
-  kind is an error. Units are built from m, g, s, Hz, A, V, S, N, Pa, J and W with SI prefixes, and from min, h, in,
-  mil and ft, with `*`, `/` and `^`. Frequencies are in Hz, never rad/s.
+  kind is an error. Units are built from m, g, s, Hz, A, V, S, N, Pa, bar, J and W with SI prefixes, and from min, h,
+  in, mil, ft and cc, with `*`, `/` and `^`. Frequencies are in Hz, never rad/s, and bare angles in degrees.
 - A region is `min` and `max`, clipped to the grid; `.inf` and `-.inf` reach its faces.
 - Paths are relative to the config.
 - `--set a.b=VALUE` changes a key from the command line. VALUE is YAML, the items of a list go by number from 0
@@ -42,7 +42,7 @@ std::string value_text(const Syntax& syntax) {
     case Kind::either:
       return fmt::format("{}, or {}", value_text(syntax.parts[0]), value_text(syntax.parts[1]));
     case Kind::record:
-    case Kind::tagged: return "see below";
+    case Kind::tagged: return syntax.noun.empty() ? "see below" : "a " + syntax.noun;
     default: break;
   }
   std::string text = syntax.noun.substr(syntax.noun.find(' ') + 1);
@@ -68,7 +68,7 @@ class Page {
     if (syntax.kind == Kind::record) add_table(syntax);
     if (syntax.kind == Kind::tagged) {
       for (const Syntax::Key& key : syntax.keys) {
-        text += fmt::format("\n### {}: {}\n\n{}\n", syntax.tag, key.name, key.help);
+        text += fmt::format("\n### {}: {}\n\n{}\n", syntax.tag, key.name, help_of(key));
         add_table(*key.syntax);
       }
       for (const Syntax::Key& key : syntax.keys) add_sections_under(key.name + " ", *key.syntax);
@@ -86,15 +86,19 @@ class Page {
       std::string fallback = key.required ? "required" : "";
       if (key.fallback && structure_in(*key.syntax) == nullptr)
         fallback = fmt::format("`{}`", inline_yaml(*key.fallback));
-      text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, value_text(*key.syntax), fallback, key.help);
+      text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, value_text(*key.syntax), fallback, help_of(key));
     }
   }
 
   void add_sections_under(const std::string& owner, const Syntax& record) {
     for (const Syntax::Key& key : record.keys) {
       const Syntax* structure = structure_in(*key.syntax);
-      if (structure != nullptr)
-        add_section((structure->kind == Kind::record ? owner : "") + key.name, key.help, *structure);
+      if (structure == nullptr) continue;
+      if (structure->noun.empty()) {
+        add_section((structure->kind == Kind::record ? owner : "") + key.name, help_of(key), *structure);
+      } else {
+        add_section(structure->noun, "Wherever a table above says so.", *structure);
+      }
     }
   }
 

@@ -27,9 +27,15 @@ inline constexpr Range kUnbounded{-kInfinity, kInfinity, false, true};
 /// "above 0", "from 1 to 8", or nothing.
 std::string describe(const Range& range);
 
+/// A set of physics, as bits by PhysicsKind.
+enum PhysicsSet : unsigned { kMaxwell = 1, kAcoustic = 2, kElastic = 4, kMechanical = 6, kAnyPhysics = 7 };
+
+/// "acoustic and elastic".
+std::string describe(PhysicsSet set);
+
 /// What may be written at some place in a config. The JSON Schema and the reference are made of it.
 struct Syntax {
-  enum class Kind { quantity, integer, choice, text, list, dictionary, record, tagged, either };
+  enum class Kind { quantity, integer, flag, choice, text, list, dictionary, record, tagged, either };
 
   struct Key {
     std::string name;
@@ -37,6 +43,7 @@ struct Syntax {
     std::shared_ptr<const Syntax> syntax;
     bool required = false;
     std::optional<Node> fallback;
+    PhysicsSet physics = kAnyPhysics;  ///< With any other it is refused, and not required.
   };
 
   Kind kind = Kind::text;
@@ -53,5 +60,10 @@ struct Syntax {
   std::string tag;        ///< The key whose value picks one of `keys`, each a record.
   std::vector<Key> keys;  ///< Of a record, or the cases of a tagged value.
 };
+
+/// A key's help, and the physics that it is for.
+inline std::string help_of(const Syntax::Key& key) {
+  return key.physics == kAnyPhysics ? key.help : key.help + " For " + describe(key.physics) + ".";
+}
 
 }  // namespace undula

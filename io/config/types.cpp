@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "io/formats/text_file.hpp"
+
 namespace undula {
 namespace {
 
@@ -55,6 +57,14 @@ std::string describe(const Range& range) {
   if (std::isinf(range.low)) return "";
   if (range.high < kAsGoodAsEndless) return fmt::format("from {} to {}", range.low, range.high);
   return fmt::format("{} {}", range.excludes_low ? "above" : "at least", range.low);
+}
+
+std::string describe(PhysicsSet set) {
+  std::vector<const char*> names;
+  for (const auto& [bit, name] : {std::pair{kMaxwell, "maxwell"}, {kAcoustic, "acoustic"}, {kElastic, "elastic"}}) {
+    if ((set & bit) != 0) names.push_back(name);
+  }
+  return fmt::format("{}", fmt::join(names, " and "));
 }
 
 std::string describe(const Syntax& syntax) {
@@ -113,6 +123,25 @@ Type<Quantity> any_quantity() {
   };
   return scalar<Quantity>(syntax_of(Syntax::Kind::quantity, "a quantity"), parse,
                           [](const Quantity& read) { return exact_text(read.value); });
+}
+
+Type<double> degrees() {
+  Syntax syntax = syntax_of(Syntax::Kind::quantity, "an angle");
+  syntax.unit = "degrees";
+  const auto parse = [](const std::string& written) {
+    const double value = parse_degrees(written);
+    require_within(kFinite, value, written);
+    return value;
+  };
+  return scalar<double>(syntax, parse, exact_text);
+}
+
+Type<bool> flag() {
+  const auto parse = [](const std::string& word) {
+    if (lower_case(word) != "true" && lower_case(word) != "false") throw QuantityError(fmt::format("found '{}'; write true or false", word));
+    return lower_case(word) == "true";
+  };
+  return scalar<bool>(syntax_of(Syntax::Kind::flag, "either true or false"), parse, [](bool value) { return std::string(value ? "true" : "false"); });
 }
 
 Type<Index> integer(Index low, Index high) {

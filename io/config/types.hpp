@@ -13,8 +13,9 @@ struct Reading {
   const Node& node;
   std::string_view name;
   Diagnostics& diagnostics;
+  PhysicsSet physics = kAnyPhysics;  ///< All, while it is not known.
 
-  Reading of(const Node& child) const { return {child, child.key.empty() ? name : child.key, diagnostics}; }
+  Reading of(const Node& child) const { return {child, child.key.empty() ? name : child.key, diagnostics, physics}; }
 
   /// Both return false.
   bool refuse(const std::string& why) const;
@@ -62,6 +63,8 @@ Type<double> quantity(const QuantityKind& kind, const Range& range = kFinite);
 /// A quantity whose kind depends on other keys, and is checked with them.
 Type<Quantity> any_quantity();
 Type<Index> integer(Index low, Index high = Index{1} << 50);
+Type<double> degrees();
+Type<bool> flag();
 Type<std::string> text(std::string noun);
 /// The position of a word among some names.
 Type<int> choice(std::vector<std::string> names);

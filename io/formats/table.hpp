@@ -22,9 +22,15 @@ class Table {
   /// The column under one of these headings, in any letter case.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
 
-  /// In SI units. A unit may follow each number, or the heading, as in "time (ns)". With no `kind`
-  /// the numbers are a shape alone, and the heading's unit is not applied.
+  bool has_headings() const { return !headings_.cells.empty(); }
+  /// Refuses a heading that find() has not been asked for: it may be a slip for one that was.
+  void refuse_unknown_headings(const std::string& known) const;
+
+  /// In SI units. A unit may follow each number, or the heading: "time (ns)", "time/ns", "time_ns",
+  /// or a row of units under the headings. With no `kind`, any unit's prefix is applied.
   std::vector<double> column(std::size_t index, const QuantityKind* kind) const;
+  /// Angles, in degrees.
+  std::vector<double> degrees(std::size_t index) const;
 
   [[noreturn]] void refuse(std::size_t row, std::size_t column, const std::string& why) const;
 
@@ -40,7 +46,11 @@ class Table {
  private:
   [[noreturn]] void refuse(const Row& row, std::size_t column, const std::string& why) const;
 
+  template <class Parse>
+  std::vector<double> parsed(std::size_t index, Parse&& parse) const;
+
   std::string name_;
+  mutable std::vector<bool> asked_;
   Row headings_;
   std::vector<Row> rows_;
 };

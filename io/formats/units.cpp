@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "io/formats/text_file.hpp"
+#include "solvers/core/constants.hpp"
 #include "solvers/core/vector.hpp"
 
 namespace undula {
@@ -37,6 +38,8 @@ constexpr auto kUnits = std::to_array<NamedUnit>({
     {"Pa", {{-1, 1, -2, 0}}},
     {"J", {{2, 1, -2, 0}}},
     {"W", {{2, 1, -3, 0}}},
+    {"bar", {{-1, 1, -2, 0}, 5}},
+    {"cc", {{3, 0, 0, 0}, -6}, false},
     {"min", {kTime.dimension, 1, 6}, false},
     {"h", {kTime.dimension, 2, 36}, false},
     {"in", {kLength.dimension, -4, 254}, false},
@@ -183,10 +186,19 @@ double parse_quantity(std::string_view text, const QuantityKind& kind) {
   return quantity.value;
 }
 
+double parse_degrees(std::string_view text) {
+  for (const auto& [unit, degrees] : {std::pair<std::string_view, double>{"deg", 1}, {"°", 1}, {"rad", 180 / kPi}}) {
+    if (text.ends_with(unit)) return degrees * parse_quantity(text.substr(0, text.size() - unit.size()), kPlainNumber);
+  }
+  const Quantity read = parse_quantity(text);
+  if (read.dimension) throw QuantityError(fmt::format("'{}' is not an angle; write degrees, as in 30 or 30 deg", text));
+  return read.value;
+}
+
 std::string noun_for(const Dimension& dimension) {
   for (const QuantityKind& kind :
        {kPlainNumber, kLength, kTime, kFrequency, kSpeed, kDensity, kConductivity, kCurrent, kCurrentMoment,
-        kSheetCurrent, kVoltage, kMagneticMoment, kElectricField}) {
+        kSheetCurrent, kVoltage, kMagneticMoment, kElectricField, kPressure, kPressureAtDistance, kForce, kMoment}) {
     if (kind.dimension == dimension) return kind.noun;
   }
   return "another kind of quantity";

@@ -33,6 +33,11 @@ inline constexpr QuantityKind kVoltage{"a voltage", "V", "1 V", {2, 1, -3, -1}};
 inline constexpr QuantityKind kMagneticMoment{"a magnetic current moment", "V*m", "1 V*m", {3, 1, -3, -1}};
 inline constexpr QuantityKind kElectricField{"an electric field", "V/m", "1 V/m", {1, 1, -3, -1}};
 
+inline constexpr QuantityKind kPressure{"a pressure", "Pa", "60 kPa", {-1, 1, -2, 0}};
+inline constexpr QuantityKind kPressureAtDistance{"a pressure times a distance", "Pa*m", "1 MPa*m", {0, 1, -2, 0}};
+inline constexpr QuantityKind kForce{"a force", "N", "1 kN", {1, 1, -2, 0}};
+inline constexpr QuantityKind kMoment{"a moment", "N*m", "1e18 N*m", {2, 1, -2, 0}};
+
 /// Says what is wrong with a piece of text and how to mend it, but not where the text is.
 class QuantityError : public std::runtime_error {
  public:
@@ -49,6 +54,9 @@ Quantity parse_quantity(std::string_view text);
 
 /// The SI value of text that is a bare number or has a unit of the given kind.
 double parse_quantity(std::string_view text, const QuantityKind& kind);
+
+/// A bare number, "30 deg" or "0.5 rad", in degrees.
+double parse_degrees(std::string_view text);
 
 /// "a length", or "a quantity of another kind".
 std::string noun_for(const Dimension& dimension);

@@ -52,8 +52,13 @@ void Handle::close() {
   if (is_open()) check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID)));
 }
 
-hid_t type_of(Precision precision) {
-  return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+Handle type_of(Precision precision, bool complex) {
+  const hid_t real = precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  if (!complex) return Handle(H5Tcopy(real));
+  Handle pair(H5Tcreate(H5T_COMPOUND, 2 * H5Tget_size(real)));
+  check(H5Tinsert(pair, "r", 0, real));
+  check(H5Tinsert(pair, "i", H5Tget_size(real), real));
+  return pair;
 }
 
 Handle create_file(const std::filesystem::path& path, const Communicator& communicator) {

@@ -40,7 +40,8 @@ class Handle {
   hid_t id_ = H5I_INVALID_HID;
 };
 
-hid_t type_of(Precision precision);
+/// A complex number is the compound (r, i), which h5py reads as one.
+Handle type_of(Precision precision, bool complex = false);
 
 /// Collective, through MPI-IO, unless the communicator has one rank.
 Handle create_file(const std::filesystem::path& path, const Communicator& communicator);

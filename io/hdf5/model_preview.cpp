@@ -50,7 +50,7 @@ std::vector<std::string> slices_of(const Grid& grid) {
 
 }  // namespace
 
-void write_model_preview(const Scenario& scenario, const std::filesystem::path& path) {
+void write_model_preview(const Scenario& scenario, const std::string& physics, const std::filesystem::path& path) {
   std::vector<std::string> names;
   std::vector<Region> sources;
   std::vector<Vec3> probes;
@@ -59,12 +59,13 @@ void write_model_preview(const Scenario& scenario, const std::filesystem::path& 
   for (const Material& material : scenario.materials) names.push_back(material.name);
   for (const Source& source : scenario.sources) sources.push_back(source.region);
   for (const MonitorRequest& monitor : scenario.monitors) {
-    const auto* probe = std::get_if<Probe>(&monitor.quantity);
+    const auto* probe = std::get_if<Probe>(&monitor.points);
     if (probe != nullptr) probes.insert(probes.end(), probe->positions.begin(), probe->positions.end());
   }
 
   const std::filesystem::path temporary = path.string() + ".tmp";
   h5::Handle file = h5::create_file(temporary, Communicator::alone());
+  h5::write_attribute(file, "physics", physics);
   h5::write_attribute(file, "materials", names);
   h5::write_dataset(file, "sources", H5T_NATIVE_DOUBLE, {sources.size(), 2, 3}, sources.data());
   h5::write_dataset(file, "probes", H5T_NATIVE_DOUBLE, {probes.size(), 3}, probes.data());

@@ -99,8 +99,8 @@ void PartFile::together(const std::function<void()>& work) const {
   });
 }
 
-PartFile::Dataset& PartFile::dataset_of(const Series& series, int variable, Index records) {
-  Dataset& dataset = datasets_[{series.name, variable}];
+PartFile::Dataset& PartFile::dataset_of(const Series& series, const std::string& name, Index records) {
+  Dataset& dataset = datasets_[{series.name, name}];
   if (dataset.handle.is_open()) return dataset;
   together([&] {
     const bool known = H5Lexists(file_, series.name.c_str(), H5P_DEFAULT) > 0;
@@ -114,20 +114,20 @@ PartFile::Dataset& PartFile::dataset_of(const Series& series, int variable, Inde
     const h5::Handle space(
         H5Screate_simple(rank, extents_of(series, 0).data(), extents_of(series, H5S_UNLIMITED).data()));
     dataset.handle =
-        h5::Handle(H5Dcreate2(group, series.variables[variable].name.c_str(), h5::type_of(series.precision),
+        h5::Handle(H5Dcreate2(group, name.c_str(), h5::type_of(series.precision, series.complex),
                               space, H5P_DEFAULT, properties, H5P_DEFAULT));
   });
   return dataset;
 }
 
-void PartFile::append(const Series& series, int variable, Index records, const Slab& slab,
+void PartFile::append(const Series& series, const std::string& name, Index records, const Slab& slab,
                       const void* values) {
   together([&] {
     if (communicator_.is_root())
       require_room(path_,
                    static_cast<double>(records) * series.values_per_record() * series.bytes_per_value());
   });
-  Dataset& dataset = dataset_of(series, variable, records);
+  Dataset& dataset = dataset_of(series, name, records);
   Transfer whole{{dataset.records}, {static_cast<hsize_t>(records)}, static_cast<const char*>(values)};
   whole.start.insert(whole.start.end(), slab.start.begin(), slab.start.end());
   whole.count.insert(whole.count.end(), slab.count.begin(), slab.count.end());
@@ -139,14 +139,19 @@ void PartFile::append(const Series& series, int variable, Index records, const S
   const auto rounds = static_cast<std::size_t>(communicator_.max(static_cast<double>(pieces.size())));
   for (std::size_t n = 0; n < rounds; ++n) {
     together([&] {
-      write_piece(dataset.handle, h5::type_of(series.precision), n < pieces.size() ? &pieces[n] : nullptr,
+      write_piece(dataset.handle, h5::type_of(series.precision, series.complex), n < pieces.size() ? &pieces[n] : nullptr,
                   communicator_.size() > 1);
     });
   }
 }
 
-void PartFile::close() {
+void PartFile::close_datasets() {
   for (auto& entry : datasets_) together([&] { entry.second.handle.close(); });
+  datasets_.clear();
+}
+
+void PartFile::close() {
+  close_datasets();
   // Through MPI-IO this also makes every rank's writes durable.
   together([&] { h5::check(H5Fflush(file_, H5F_SCOPE_GLOBAL)); });
   together([&] { file_.close(); });

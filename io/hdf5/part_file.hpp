@@ -13,8 +13,11 @@ class PartFile {
  public:
   PartFile(std::filesystem::path path, Communicator communicator);
 
-  void append(const Series& series, int variable, Index records, const Slab& slab, const void* values);
+  /// `name` is that of the dataset in the series' group.
+  void append(const Series& series, const std::string& name, Index records, const Slab& slab, const void* values);
 
+  /// For when nothing more will be added to those that there are.
+  void close_datasets();
   /// Returns once the file is safely on disk.
   void close();
 
@@ -24,13 +27,13 @@ class PartFile {
     hsize_t records = 0;
   };
 
-  Dataset& dataset_of(const Series& series, int variable, Index records);
+  Dataset& dataset_of(const Series& series, const std::string& name, Index records);
   void together(const std::function<void()>& work) const;
 
   std::filesystem::path path_;
   Communicator communicator_;
   h5::Handle file_;
-  std::map<std::pair<std::string, int>, Dataset> datasets_;
+  std::map<std::pair<std::string, std::string>, Dataset> datasets_;
 };
 
 /// A series' extents with some number of records.

@@ -12,20 +12,33 @@ namespace undula {
 /// folder holds whole, readable results up to the last commit.
 class ResultsWriter final : public Sink {
  public:
-  /// Touches no file until the first append() or commit().
-  ResultsWriter(const ResultsFolder& folder, Communicator communicator, ResultsIndex heading);
+  /// The ranks of a `group` run one shot together; the groups of a survey take the shots in turn, and
+  /// each writes parts of its own. No file is touched until the first append() or commit().
+  ResultsWriter(const ResultsFolder& folder, Communicator world, Communicator group, ResultsIndex heading);
+
+  /// The series are then declared again, in the same order.
+  void begin_shot(Index shot);
 
   int declare(Series series) override;
   void append(int series, int variable, Index records, const Slab& slab, const void* values) override;
 
-  void commit(const std::string& status);
+  /// All groups call this together. Of a survey, only the shots that are finished count.
+  void commit(const std::string& status, Index finished_shots = 0);
+
+  const ResultsIndex& index() const { return index_; }
 
  private:
+  std::string part_of(int group) const;
+  int groups() const { return world_.size() / group_.size(); }
+
   const ResultsFolder& folder_;
-  Communicator communicator_;
+  Communicator world_;
+  Communicator group_;
   ResultsIndex index_;
   std::optional<PartFile> part_;
-  ResultsIndex::Part pending_;
+  std::vector<std::vector<Index>> pending_records_;
+  Index shot_ = 0;
+  int declared_ = 0;
 };
 
 }  // namespace undula

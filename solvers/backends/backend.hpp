@@ -52,8 +52,9 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
 
-  /// Takes one step from `sweep.state` to `sweep.next`.
-  virtual void advance(const Sweep<Real>& sweep) = 0;
+  /// Takes one phase of a step, from `sweep.state` to `sweep.next`.
+  virtual void advance(const Sweep<Real>& sweep, int phase) = 0;
+  /// A second-order scheme has none, and is never chosen for a job that asks.
   virtual void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) = 0;
 };
 

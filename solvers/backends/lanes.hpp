@@ -42,7 +42,10 @@ struct alignas(sizeof(Value) * N) Lanes {
   static UNDULA_INLINE Lanes load_shifted(const Real* aligned, int shift) {
     if (shift == 1) return load(aligned).followed_by(aligned[N]);
     if (shift == -1) return load(aligned).preceded_by(aligned[-1]);
-    return load(aligned);
+    return each([&](int n) {
+      const int within = ((n + shift) % N + N) % N;
+      return load(aligned + (n + shift - within)).lane[within];
+    });
   }
 
   friend UNDULA_INLINE Lanes operator+(const Lanes& a, const Lanes& b) {
@@ -53,6 +56,9 @@ struct alignas(sizeof(Value) * N) Lanes {
   }
   friend UNDULA_INLINE Lanes operator*(const Lanes& a, const Lanes& b) {
     return each([&](int n) { return a.lane[n] * b.lane[n]; });
+  }
+  friend UNDULA_INLINE Lanes operator/(const Lanes& a, const Lanes& b) {
+    return each([&](int n) { return a.lane[n] / b.lane[n]; });
   }
   friend UNDULA_INLINE Lanes fma(const Lanes& a, const Lanes& b, const Lanes& c) {
     return each([&](int n) { return std::fma(a.lane[n], b.lane[n], c.lane[n]); });

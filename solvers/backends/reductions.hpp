@@ -59,8 +59,28 @@ struct SourceOverlap : Summation {
 using Reduction =
     std::variant<PeakMagnitude<float>, PeakMagnitude<double>, SourceOverlap<float>, SourceOverlap<double>>;
 
-/// By storage axis, stagger and index: the share of each point's cell that this rank counts.
-using CellShares = std::array<std::array<const double*, 2>, 3>;
+/// What the energy needs to know of the cells along one storage axis, by index.
+struct AxisShares {
+  std::array<const double*, 2> share{};  ///< By stagger: how much of the cell this rank counts.
+  std::array<int, 2> free_faces{-1, -1};
+};
+using CellShares = std::array<AxisShares, 3>;
+
+struct EnergyCell {
+  const CellShares& shares;
+  std::array<int, 3> at;
+
+  UNDULA_INLINE double share(int x, int y, int z) const {
+    return shares[0].share[x][at[0]] * shares[1].share[y][at[1]] * shares[2].share[z][at[2]];
+  }
+
+  UNDULA_INLINE int free_faces() const {
+    int count = 0;
+    UNDULA_UNROLL
+    for (int a = 0; a < 3; ++a) count += at[a] == shares[a].free_faces[0] || at[a] == shares[a].free_faces[1] ? 1 : 0;
+    return count;
+  }
+};
 
 /// A scheme's energy, in its own unit. Each physics instantiates this beside its kernels.
 template <class Scheme, class Real>
@@ -75,12 +95,11 @@ struct EnergySum : Summation {
         shares(cell_shares) {}
 
   UNDULA_INLINE double operator()(Index i, Index j, Index k) const {
-    const MemorySite<Scheme, Lanes<Real, 1>, Layers::none> site(
-        sweep, {static_cast<int>(i), static_cast<int>(j), static_cast<int>(k)});
-    const auto share = [&](int x, int y, int z) {
-      return shares[0][x][i] * shares[1][y][j] * shares[2][z][k];
-    };
-    return Scheme::energy(site, share);
+    using Site = MemorySite<Scheme, Lanes<Real, 1>, Layers::none>;
+    const EnergyCell cell{shares, {static_cast<int>(i), static_cast<int>(j), static_cast<int>(k)}};
+    // Points in the layers, the halo and the padding count for nothing, whatever they hold.
+    if (cell.share(0, 0, 0) == 0) return 0;
+    return Scheme::energy(Site(sweep, cell.at, Site::pack_at(sweep, cell.at)), cell);
   }
 };
 

@@ -1,123 +1,116 @@
 #pragma once
 
-#include "solvers/backends/sweep.hpp"
-#include "solvers/core/derivative.hpp"
+#include "solvers/backends/stretch.hpp"
 
 // A site is what a point update sees of the grid: one pack of points, and these members.
 //
 //   value(field), store(field, pack)    the fields there
-//   coefficient(n)                      the medium there
+//   coefficient(n)                      the medium there, if it is packed
+//   dense(n, shift)                     the medium there or next to it, if it is dense
 //   derivatives<N>(first, which)        N derivatives along each axis, as [axis][n]; which(axis, n)
 //                                       names each, and it has layer memory number first + n
+//   laplacian(field)                    with layer memories 0 and 1
+//   mechanisms(), relaxation(l)         see Weights
 //
-// Every argument must be a constant once the update is inlined.
+// Axes, shifts and the fields of derivatives must be constants once the update is inlined.
 
 namespace undula {
 
-/// Which absorbing layers a site may lie in, so that the plain interior need not ask.
-enum class Layers { none, row_only, any };
-
-/// Turns differences at a point into derivatives, through the absorbing layers where there are any.
-template <class Pack, Layers kLayers>
-class Stretch {
- public:
-  using Real = typename Pack::Real;
-  using Point = typename Sweep<Real>::Point;
-
-  /// A point that two threads work out is `kept` by only one.
-  UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, bool kept)
-      : sweep_(sweep), at_(at), kept_(kept) {}
-
-  /// All differences are taken before any layer is asked about, and all of a layer's memory is read
-  /// before any is written, so that a GPU waits for many loads at once instead of each in turn.
-  template <int N, class Which, class Difference>
-  UNDULA_INLINE std::array<std::array<Pack, N>, 3> derivatives(int first_memory, const Which& which,
-                                                               const Difference& difference) const {
-    std::array<std::array<Pack, N>, 3> d;
-    UNDULA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      UNDULA_UNROLL
-      for (int n = 0; n < N; ++n)
-        d[axis][n] = look_up(sweep_.axis[axis].scale[which(axis, n).at], axis) * difference(axis, n);
-    }
-    UNDULA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (in_layer(axis)) absorb<N>(axis, first_memory, which, d[axis]);
-    }
-    return d;
-  }
-
-  UNDULA_INLINE bool in_layer(int axis) const {
-    if (kLayers == Layers::any) return sweep_.axis[axis].in_layer(at_[axis]);
-    return kLayers == Layers::row_only && axis == 0;
-  }
-
-  UNDULA_INLINE Pack look_up(const Real* table, int axis) const {
-    return axis == 0 ? Pack::load(table + at_[0]) : Pack::all(table[at_[axis]]);
-  }
-
- private:
-  template <int N, class Which>
-  UNDULA_INLINE void absorb(int axis, int first_memory, const Which& which, std::array<Pack, N>& d) const {
-    const SweepAxis<Real>& along = sweep_.axis[axis];
-    const Index offset = sweep_.memory_offset(axis, at_) + first_memory * along.memory_size;
-    std::array<Pack, N> memory;
-    UNDULA_UNROLL
-    for (int n = 0; n < N; ++n) {
-      const Stagger at = which(axis, n).at;
-      memory[n] =
-          fma(look_up(along.decay[at], axis), Pack::load(sweep_.state + offset + n * along.memory_size),
-              look_up(along.gain[at], axis) * d[n]);
-    }
-    UNDULA_UNROLL
-    for (int n = 0; n < N; ++n) {
-      if (kept_) memory[n].store(sweep_.next + offset + n * along.memory_size);
-      d[n] = d[n] + memory[n];
-    }
-  }
-
-  const Sweep<Real>& sweep_;
-  Point at_;
-  bool kept_;
+/// For a site that has none of its neighbours in registers.
+template <class Pack>
+struct NoColumns {
+  static UNDULA_INLINE constexpr bool holds(int /*field*/) { return false; }
+  UNDULA_INLINE Pack at(int /*field*/, int /*plane*/) const { return Pack::all(0); }
 };
 
-/// A site that reads its neighbours straight from memory, and updates the fields in place.
-template <class Scheme, class PackType, Layers kLayers>
+/// A site that updates the fields in place. It reads its neighbours from memory, except those
+/// across planes that `Columns` holds.
+template <class Scheme, class PackType, Layers kLayers, class Columns = NoColumns<PackType>>
 class MemorySite {
  public:
   using Pack = PackType;
   using Real = typename Pack::Real;
+  using Point = typename Sweep<Real>::Point;
 
-  UNDULA_INLINE MemorySite(const Sweep<Real>& sweep, const typename Sweep<Real>::Point& at)
-      : sweep_(sweep),
-        stretch_(sweep, at, true),
-        here_(sweep.next + sweep.offset(at)),
-        coefficients_(sweep.coefficients(sweep.pack_at(at), at[0], Scheme::kCoefficients)) {}
+  /// The caller gives the pack of coefficients, so that it can fetch that ahead of time.
+  UNDULA_INLINE MemorySite(const Sweep<Real>& sweep, const Point& at, std::uint32_t pack, const Columns* columns = nullptr)
+      : sweep_(sweep), at_(at), stretch_(sweep, at, true), offset_(sweep.offset(at)), pack_(pack), columns_(columns) {}
 
-  UNDULA_INLINE Pack value(int field) const { return Pack::load(address(field)); }
+  static UNDULA_INLINE std::uint32_t pack_at(const Sweep<Real>& sweep, const Point& at) {
+    return Scheme::kDenseArrays > 0 ? 0 : sweep.pack_at(at);
+  }
+
+  UNDULA_INLINE Pack value(int field) const { return Columns::holds(field) ? columns_->at(field, 0) : Pack::load(address(field)); }
   UNDULA_INLINE void store(int field, const Pack& value) const { value.store(address(field)); }
-  UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(coefficients_ + n * kPackWidth); }
+  UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(sweep_.coefficients(pack_, at_[0]) + n * kPackWidth); }
+
+  UNDULA_INLINE Pack dense(int n, const Point& shift) const {
+    const Real* row = sweep_.dense + n * sweep_.field_size + offset_ + shift[1] * sweep_.axis[1].stride + shift[2] * sweep_.axis[2].stride;
+    return Pack::load_shifted(row, shift[0]);
+  }
+
+  UNDULA_INLINE int mechanisms() const { return sweep_.weights.mechanisms; }
+  UNDULA_INLINE Pack relaxation(int mechanism) const { return Pack::all(sweep_.weights.relaxation[mechanism]); }
 
   template <int N, class Which>
   UNDULA_INLINE auto derivatives(int first_memory, const Which& which) const {
     return stretch_.template derivatives<N>(first_memory, which, [&](int axis, int n) UNDULA_LAMBDA {
       const Derivative wanted = which(axis, n);
-      return neighbour(wanted.field, axis, wanted.at) - neighbour(wanted.field, axis, wanted.at - 1);
+      return weighted_difference<Scheme::kRadius>(
+          sweep_.weights, [&](int r) UNDULA_LAMBDA { return neighbour(wanted.field, axis, wanted.at + r - 1); },
+          [&](int r) UNDULA_LAMBDA { return neighbour(wanted.field, axis, wanted.at - r); });
     });
   }
 
+  UNDULA_INLINE Pack laplacian(int field) const {
+    std::array<Pack, 3> curvature;
+    const Pack centre = Pack::all(sweep_.weights.curvature[0]) * value(field);
+    UNDULA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      curvature[axis] = centre;
+      UNDULA_UNROLL
+      for (int r = 1; r <= Scheme::kRadius; ++r) {
+        curvature[axis] = fma(Pack::all(sweep_.weights.curvature[r]), neighbour(field, axis, r) + neighbour(field, axis, -r), curvature[axis]);
+      }
+    }
+    const auto scale = [&](int axis) UNDULA_LAMBDA { return stretch_.look_up(sweep_.axis[axis].scale[kOnNode], axis); };
+    const std::array scales{scale(0), scale(1), scale(2)};
+    UNDULA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (stretch_.in_layer(axis)) curvature[axis] = absorbed(curvature[axis], axis);
+    }
+    return fma(scales[2], curvature[2], fma(scales[1], curvature[1], scales[0] * curvature[0]));
+  }
+
  private:
-  UNDULA_INLINE Real* address(int field) const { return here_ + field * sweep_.field_size; }
+  UNDULA_INLINE Real* address(int field) const { return sweep_.next + offset_ + field * sweep_.field_size; }
 
   UNDULA_INLINE Pack neighbour(int field, int axis, int shift) const {
-    if (axis == 0) return Pack::load_shifted(address(field), shift);
-    return Pack::load(address(field) + shift * sweep_.axis[axis].stride);
+    if (Columns::holds(field) && (axis == 2 || shift == 0)) return columns_->at(field, shift);
+    return load_along<Pack>(address(field), axis, sweep_.axis[axis].stride, shift);
+  }
+
+  /// Stretches both derivatives in a second one: the inner by the slope of what remember_slope()
+  /// keeps, the outer as any other (Pasalic and McGarry, SEG 2010). The slopes are centred, and so
+  /// weaker than the second difference at every wavelength; staggered ones would be unstable.
+  UNDULA_INLINE Pack absorbed(const Pack& curvature, int axis) const {
+    const SweepAxis<Real>& along = sweep_.axis[axis];
+    Real* inner = sweep_.next + sweep_.memory_offset(axis, at_);
+    Real* outer = inner + along.memory_size;
+    const Pack stretched = curvature + weighted_difference<Scheme::kRadius>(
+        sweep_.weights, [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], r); },
+        [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], -r); });
+    const Pack memory = fma(stretch_.look_up(along.decay[kOnNode], axis), Pack::load(outer), stretch_.look_up(along.gain[kOnNode], axis) * stretched);
+    memory.store(outer);
+    return stretched + memory;
   }
 
   const Sweep<Real>& sweep_;
+  Point at_;
   Stretch<Pack, kLayers> stretch_;
-  Real* here_;
-  const Real* coefficients_;
+  Index offset_;
+  std::uint32_t pack_;
+  const Columns* columns_;
 };
 
 }  // namespace undula

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "solvers/core/derivative.hpp"
 #include "solvers/core/layout.hpp"
 #include "solvers/core/portable.hpp"
 
@@ -12,6 +13,7 @@ namespace undula {
 template <class Real>
 struct SweepAxis {
   int count = 0;     ///< Along a row, padded to whole packs.
+  int used = 0;      ///< The same without the padding.
   Index stride = 0;  ///< Between neighbours in a field.
 
   // By stagger, then index. `scale` turns a difference into a derivative, and so holds the spacing
@@ -40,10 +42,13 @@ struct Sweep {
   const Real* state = nullptr;  ///< The fields, then the layers' memory.
   Real* next = nullptr;         ///< Where the step writes: `state` itself, or a second copy.
   Index origin = 0;
-  Index field_size = 0;
+  Index field_size = 0;  ///< Negative while a second-order scheme's two fields have changed places.
   std::array<SweepAxis<Real>, 3> axis{};
   const std::uint32_t* pack_of_run = nullptr;  ///< See PackedCoefficients.
   const Real* packs = nullptr;
+  int pack_size = 0;
+  const Real* dense = nullptr;  ///< Instead of packs; see paint_dense().
+  Weights<Real> weights;
 
   UNDULA_INLINE Index offset(const Point& at) const {
     return origin + at[0] + at[1] * axis[1].stride + at[2] * axis[2].stride;
@@ -62,9 +67,9 @@ struct Sweep {
                        static_cast<unsigned>(at[0]) / kPackWidth];
   }
 
-  /// The first of a point's `count` coefficients; the others follow kPackWidth apart.
-  UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index, int count) const {
-    return packs + Index{pack} * (count * kPackWidth) + static_cast<unsigned>(index) % kPackWidth;
+  /// The first of a point's coefficients; the others follow kPackWidth apart.
+  UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index) const {
+    return packs + std::uint64_t{pack} * static_cast<unsigned>(pack_size) + static_cast<unsigned>(index) % kPackWidth;
   }
 };
 

@@ -68,24 +68,53 @@ struct Sample {
   Real* values = nullptr;
 
   UNDULA_INLINE void operator()(Index n) const {
-    const Index i = lattice ? n % taps[0].count : n;
-    const Index j = lattice ? n / taps[0].count % taps[1].count : n;
-    const Index k = lattice ? n / taps[0].count / taps[1].count : n;
+    // Most lattices are small enough for the much quicker 32-bit division.
+    const auto divide = [&](Index a, Index b) { return count >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b; };
+    const Index row = lattice ? divide(n, taps[0].count) : 0;
+    const Index k = lattice ? divide(row, taps[1].count) : n;
+    const Index j = lattice ? row - k * taps[1].count : n;
+    const Index i = n - row * taps[0].count;
     const Real* corner = field + taps[0].offset[i] + taps[1].offset[j] + taps[2].offset[k];
     Real sum = 0;
     for (int c = 0; c < taps[2].width; ++c) {
       for (int b = 0; b < taps[1].width; ++b) {
         const Real across = taps[2].weights[k * taps[2].width + c] * taps[1].weights[j * taps[1].width + b];
         if (across == 0) continue;
-        const Real* row = corner + c * taps[2].stride + b * taps[1].stride;
+        const Real* line = corner + c * taps[2].stride + b * taps[1].stride;
         for (int a = 0; a < taps[0].width; ++a) {
-          sum += across * taps[0].weights[i * taps[0].width + a] * row[a * taps[0].stride];
+          sum += across * taps[0].weights[i * taps[0].width + a] * line[a * taps[0].stride];
         }
       }
     }
     if (part != Part::whole) sum *= Real{0.5};
     // Adding zero drops the sign of a zero, the one bit that may depend on the tiling.
     values[n] = ((part == Part::second_half ? values[n] : 0) + sum) + 0;
+  }
+};
+
+/// Adds one record to what a map keeps for each point.
+template <class Real>
+struct Accumulate {
+  enum class Statistic { peak, squares, transform };
+  static constexpr int kMostFrequencies = 8;
+
+  Index count = 0;
+  Statistic statistic = Statistic::peak;
+  const Real* record = nullptr;
+  double* totals = nullptr;  ///< A transform has a real and an imaginary part, by frequency and point.
+  int frequencies = 0;
+  std::array<std::array<double, 2>, kMostFrequencies> phasors{};
+
+  UNDULA_INLINE void operator()(Index n) const {
+    const double value = record[n];
+    if (statistic == Statistic::peak && !(std::abs(value) <= totals[n])) totals[n] = std::abs(value);
+    if (statistic == Statistic::squares) totals[n] += value * value;
+    UNDULA_UNROLL
+    for (int f = 0; f < kMostFrequencies; ++f) {
+      if (f >= frequencies) break;
+      totals[2 * (f * count + n)] += value * phasors[f][0];
+      totals[2 * (f * count + n) + 1] += value * phasors[f][1];
+    }
   }
 };
 
@@ -96,6 +125,7 @@ struct BoxCopy {
   Index3 from_stride{};
   Index to = 0;
   Index3 to_stride{};
+  int sign = 1;  ///< 0 clears the box.
 };
 
 /// Back ends walk these boxes in their own way.
@@ -108,7 +138,7 @@ struct CopyBoxes {
   Real* target = nullptr;
 };
 
-using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, CopyBoxes<float>,
+using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, Accumulate<float>, Accumulate<double>, CopyBoxes<float>,
                           CopyBoxes<double>>;
 
 }  // namespace undula

@@ -9,7 +9,7 @@ constexpr double kSamePosition = 1e-6;  // in cells
 
 Index Axis::end_point() const {
   if (collapsed()) return 1;
-  return last_node() + (boundary[kHigh] == Boundary::pmc ? 1 : 0);
+  return last_node() + (is_wall(boundary[kHigh]) && boundary[kHigh] != Boundary::pec ? 1 : 0);
 }
 
 double Axis::position(double index) const {
@@ -36,6 +36,11 @@ double Axis::share_inside(Index point, Stagger stagger) const {
   if (stagger == kBetweenNodes) return point >= 0 && point < cells ? 1 : 0;
   if (point == 0 || point == cells) return 0.5;
   return point > 0 && point < cells ? 1 : 0;
+}
+
+bool Axis::lies_on(Boundary kind, double coordinate) const {
+  const double index = index_of(coordinate);
+  return !collapsed() && ((index == 0 && boundary[kLow] == kind) || (index == static_cast<double>(cells) && boundary[kHigh] == kind));
 }
 
 double Axis::tolerance() const { return collapsed() ? 1e-12 * std::abs(min) : kSamePosition * spacing(); }

@@ -5,7 +5,9 @@
 
 namespace undula {
 
-enum class Boundary { absorbing, periodic, pec, pmc };
+enum class Boundary { absorbing, periodic, pec, pmc, free, rigid };
+
+inline bool is_wall(Boundary boundary) { return boundary != Boundary::absorbing && boundary != Boundary::periodic; }
 
 /// Where along an axis a field is stored: point i lies on node i, or half a cell above it.
 enum Stagger : int { kOnNode = 0, kBetweenNodes = 1 };
@@ -49,6 +51,9 @@ struct Axis {
 
   /// The share of a point's cell that lies between min and max: a half on a wall or a layer's face.
   double share_inside(Index point, Stagger stagger) const;
+
+  /// Whether a coordinate lies on a face with this kind of boundary.
+  bool lies_on(Boundary kind, double coordinate) const;
 
   /// How far outside min..max a coordinate may lie and still count as on the face.
   double tolerance() const;

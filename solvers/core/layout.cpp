@@ -24,8 +24,8 @@ Layout::Layout(const Grid& grid, const Box& stored, int border) : frame(choose_f
   view.box = stored;
   view.stride[row_axis] = 1;
   view.start = kPackWidth;
-  // The zeros after one row are also the zeros before the next.
-  size = round_up(stored.extent(row_axis) + border, kPackWidth);
+  // A single zero can end one row and start the next; a wider border may hold a wall's image.
+  size = round_up(stored.extent(row_axis) + (border > 1 ? 2 * border : 1), kPackWidth);
   for (const int axis : {frame.grid_axis(1), frame.grid_axis(2)}) {
     if (grid[axis].collapsed()) continue;
     view.stride[axis] = size;

@@ -27,6 +27,16 @@ struct Region {
     return true;
   }
 
+  /// The smallest region that holds both.
+  Region joined(const Region& other) const {
+    Region both = *this;
+    for (int axis = 0; axis < 3; ++axis) {
+      both.min[axis] = std::min(min[axis], other.min[axis]);
+      both.max[axis] = std::max(max[axis], other.max[axis]);
+    }
+    return both;
+  }
+
   Region grown(const Vec3& margin) const { return {min - margin, max + margin}; }
 
   /// The nearest point of the region.

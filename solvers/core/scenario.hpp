@@ -5,72 +5,84 @@
 #include <vector>
 
 #include "solvers/core/grid.hpp"
+#include "solvers/core/material.hpp"
 #include "solvers/core/shape.hpp"
-#include "solvers/core/waveform.hpp"
+#include "solvers/core/source.hpp"
 
 namespace undula {
 
-enum class PhysicsKind { maxwell };
+enum class PhysicsKind { maxwell, acoustic, elastic };
 enum class Precision { float32, float64 };
-
-struct Material {
-  std::string name;
-  double permittivity = 1;
-  double permeability = 1;
-  double conductivity = 0;
-  bool perfect_conductor = false;
-};
 
 struct Solid {
   Shape shape;
   int material = 0;
 };
 
-enum class Current { electric, magnetic };
-
-/// A drive spread evenly over a region, which is a single point unless the source is a sheet.
-struct Source {
-  Region region;
-  Current current = Current::electric;
-  Vec3 direction{};
-  double amplitude = 1;
-  Waveform waveform;
-};
-
+/// Points one by one.
 struct Probe {
-  std::vector<int> fields;
-  std::vector<Vec3> offsets;  ///< One for each field.
+  /// In a survey the points stay, keep their place beside the source, or are each shot's own.
+  enum class Spread { fixed, moving, of_each_shot };
+
   std::vector<Vec3> positions;
+  std::vector<Vec3> offsets;  ///< One for each field.
+  Spread spread = Spread::fixed;
 };
 
-struct Snapshot {
-  std::vector<int> fields;
+/// The nodes of a region.
+struct Lattice {
   Region region;
   Index3 stride{1, 1, 1};
 };
 
-struct TotalEnergy {};
+enum class MonitorKind { probe, snapshot, energy, peak, rms, dft };
 
 struct MonitorRequest {
   std::string name;
+  MonitorKind kind = MonitorKind::probe;
+  std::vector<int> fields;
+  std::variant<std::monostate, Probe, Lattice> points;
   Index every = 1;
-  std::variant<Probe, Snapshot, TotalEnergy> quantity;
+  double interval = 0;  ///< If above zero, a probe is resampled to this many seconds.
+  Index first_step = 0;  ///< Of a map or a transform.
+  std::vector<double> frequencies;
+  bool segy = false;
+};
+
+/// One run of a survey: where the first source is, and the receivers if the shot has its own.
+struct Shot {
+  Vec3 position{};
+  std::vector<Vec3> receivers;
+};
+
+/// What differs from shot to shot.
+struct Acquisition {
+  std::vector<Source> sources;
+  std::vector<MonitorRequest> monitors;
 };
 
 /// A whole job, validated and in SI units. Every position and region lies inside the grid.
-struct Scenario {
+struct Scenario : Acquisition {
   PhysicsKind physics = PhysicsKind::maxwell;
   Precision precision = Precision::float32;
   Grid grid;
+  int order = 2;
   double time_step = 0;
   Index steps = 0;
   std::vector<Material> materials;  ///< Those in use; the first is the background.
   std::vector<Solid> geometry;
-  std::vector<Source> sources;
-  Band band;  ///< Of all the sources.
-  std::vector<MonitorRequest> monitors;
+  Band band;                ///< Of all the sources.
+  bool measures_energy = false;  ///< Known before the monitors are, since it can decide the scheme.
+  std::vector<Shot> shots;  ///< None unless the job is a survey.
 
   int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
+  bool has_models() const;
+  Index runs() const { return std::max<Index>(std::ssize(shots), 1); }
+
+  /// How far a shot's sources and moving probes are from where the config has them.
+  Vec3 shift_of(Index shot) const;
+  std::vector<Vec3> positions_in(Index shot, const Probe& probe) const;
+  Acquisition acquisition_of(Index shot) const;
 };
 
 }  // namespace undula

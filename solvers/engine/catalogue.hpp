@@ -12,6 +12,6 @@ namespace undula {
 std::unique_ptr<Physics> make_physics(const Scenario& scenario);
 
 template <class Real>
-std::unique_ptr<Kernels<Real>> make_kernels(const Scenario& scenario, Backend& backend);
+std::unique_ptr<Kernels<Real>> make_kernels(PhysicsKind kind, const Physics& physics, Backend& backend);
 
 }  // namespace undula

@@ -18,19 +18,20 @@ Plan::Plan(const Scenario& scenario)
     series_.push_back(series_of(scenario, *physics_, request));
 }
 
-double Plan::interface_bytes(double share_of_grid, double points) const {
+double Plan::medium_bytes(double share_of_grid, double points) const {
+  if (const auto dense = physics_->dense_rule()) return points * dense->count * scenario_.bytes_per_value();
   // Each cell of an interface may need a pack of its own, but no run needs more than one.
-  const double packed_points = std::min(kPackWidth * interface_cells_ * share_of_grid, points);
-  return packed_points * physics_->coefficient_rule().count * scenario_.bytes_per_value();
+  const double packed_points = scenario_.has_models() ? points : std::min(kPackWidth * interface_cells_ * share_of_grid, points);
+  return points * kPackIndexBytes + packed_points * physics_->coefficient_rule().count * scenario_.bytes_per_value();
 }
 
 double Plan::values_held(const MonitorRequest& request, const Series& series, const Box& owned) const {
-  const auto* snapshot = std::get_if<Snapshot>(&request.quantity);
-  if (snapshot == nullptr) return series.values_per_record();
+  const auto* lattice = std::get_if<Lattice>(&request.points);
+  if (lattice == nullptr) return series.dimensions.empty() ? 1 : static_cast<double>(series.dimensions.back().size);
   double values = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    const Index mine = divide_up(owned.extent(axis) + 1, snapshot->stride[axis]);
-    values *= static_cast<double>(std::min(mine, series.dimensions[2 - axis].size));
+    const Index mine = divide_up(owned.extent(axis) + 1, lattice->stride[axis]);
+    values *= static_cast<double>(std::min(mine, series.dimensions.rbegin()[axis].size));
   }
   return values;
 }
@@ -43,18 +44,19 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
   const auto points = static_cast<double>(layout.field.size);
   const double share_of_grid =
       static_cast<double>(owned.size()) / static_cast<double>(scenario_.grid.points().size());
-  const double medium = points * kPackIndexBytes + interface_bytes(share_of_grid, points);
+  const double medium = medium_bytes(share_of_grid, points);
   const double messages =
       decomposition.ranks() == 1
           ? 0
           : 2 * value_bytes *
                 static_cast<double>((stored.size() - owned.size()) * std::ssize(physics_->fields()));
 
-  MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, medium};
+  MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, 0, medium + bytes_of_models(scenario_, stored)};
   for (std::size_t n = 0; n < series_.size(); ++n) {
     const double values = values_held(scenario_.monitors[n], series_[n], owned);
-    const double buffer = values * series_[n].bytes_per_value() *
-                          static_cast<double>(records_to_buffer(series_[n], static_cast<Index>(values)));
+    const double buffer =
+        series_[n].timed ? values * series_[n].bytes_per_value() * static_cast<double>(records_to_buffer(series_[n], static_cast<Index>(values)))
+                         : values * (value_bytes + sizeof(double) * static_cast<double>(totals_per_point(scenario_.monitors[n])));
     need.other += buffer * static_cast<double>(series_[n].variables.size());
     need.on_host = std::max(need.on_host, buffer);
   }
@@ -68,16 +70,17 @@ double Plan::output_bytes() const {
         series.values_per_record() * static_cast<double>(series.variables.size()) * series.bytes_per_value();
     bytes += static_cast<double>(series.records) * (record + sizeof(double));
   }
-  return bytes;
+  return bytes * static_cast<double>(scenario_.runs());
 }
 
 double Plan::bytes_moved_per_cell() const {
-  auto values = static_cast<double>(physics_->fields().size());
+  const Stepping& stepping = physics_->stepping();
+  double values = stepping.values_moved;
   for (const Axis& axis : scenario_.grid.axes) {
     const auto in_layers = static_cast<double>(axis.layer_cells[kLow] + axis.layer_cells[kHigh]);
-    values += physics_->layer_memories() * in_layers / static_cast<double>(axis.total_cells());
+    values += 2 * stepping.layer_memories * in_layers / static_cast<double>(axis.total_cells());
   }
-  return 2 * values * scenario_.bytes_per_value() + kPackIndexBytes;
+  return values * scenario_.bytes_per_value() + (physics_->dense_rule() ? 0 : kPackIndexBytes);
 }
 
 }  // namespace undula

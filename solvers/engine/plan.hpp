@@ -12,9 +12,14 @@ namespace undula {
 struct MemoryNeed {
   double state = 0;    ///< One copy of the fields and the layers' memory.
   double other = 0;    ///< The medium, halo messages and monitors, in the back end's memory.
-  double on_host = 0;  ///< Besides, while painting and writing.
+  double on_host = 0;  ///< Besides, while writing.
+  double painting = 0;  ///< On the host, before the fields are allocated.
 
   double on_device(bool in_place) const { return (in_place ? 1 : 2) * state + other; }
+  /// With the fields on the host too, or not.
+  double in_host_memory(bool fields_too) const {
+    return fields_too ? other + std::max(state + on_host, painting) : std::max(on_host, painting);
+  }
 };
 
 /// What follows from a scenario without allocating anything.
@@ -32,7 +37,7 @@ class Plan {
   double bytes_moved_per_cell() const;
 
  private:
-  double interface_bytes(double share_of_grid, double points) const;
+  double medium_bytes(double share_of_grid, double points) const;
   double values_held(const MonitorRequest& request, const Series& series, const Box& owned) const;
 
   const Scenario& scenario_;

@@ -11,7 +11,11 @@ class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  /// The steps taken so far.
+  /// Sets the fields to zero, and places a shot's sources and monitors; a job that is no survey has
+  /// shot 0. Nothing is appended to the sink until the first step.
+  virtual void begin(Index shot, Sink& sink) = 0;
+
+  /// The steps taken since.
   virtual Index step() const = 0;
   /// The sources that drive nothing, because they lie on or in a conductor.
   virtual std::vector<int> idle_sources() const = 0;
@@ -20,12 +24,17 @@ class Simulation {
   virtual void advance(Index steps) = 0;
   /// Hands the records that are complete to the sink.
   virtual void flush() = 0;
-  /// Records the step that was reached, and flushes. No step may follow.
+  /// Records the step that was reached, and flushes; maps are made only if that is the last one.
   virtual void finish() = 0;
 };
 
-/// Paints the medium and allocates the fields. Nothing is appended to the sink until the first step.
-/// `in_place` holds one copy of the fields instead of two; the CPU always does.
-std::unique_ptr<Simulation> start_simulation(const Job& job, bool in_place, Sink& sink);
+/// Paints the medium and allocates the fields. Unless `in_place`, a scheme that is faster with two
+/// copies of them gets two; see holds_two_copies().
+std::unique_ptr<Simulation> make_simulation(const Job& job, bool in_place);
+
+/// Only the GPU's fused kernel does.
+inline bool holds_two_copies(const Physics& physics, bool on_host) {
+  return !on_host && physics.stepping().form == SchemeForm::curl_pair;
+}
 
 }  // namespace undula

@@ -1,37 +1,10 @@
 #include "solvers/engine/source_set.hpp"
 
+#include "solvers/engine/source_points.hpp"
 #include "solvers/numerics/signal.hpp"
 
 namespace undula {
 namespace {
-
-struct StoredTap {
-  Index point = 0;
-  double density = 0;
-  double share = 0;  ///< Of its cell, as this rank counts it in the energy.
-};
-
-/// A source's density at the stored points of one axis, periodic images included.
-std::vector<StoredTap> stored_taps(const Job& job, const Box& stored, const Source& source, int field,
-                                   int axis) {
-  const Axis& along = job.scenario.grid[axis];
-  const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis);
-  const Taps taps = density_between(sampling, source.region.min[axis], source.region.max[axis]);
-  const Box owned = job.decomposition.owned(job.communicator.rank());
-  std::vector<StoredTap> found;
-  for (Index tap = taps.first; tap < taps.end(); ++tap) {
-    const double density = taps.weights[tap - taps.first];
-    if (density == 0) continue;
-    const Index low = stored.low[axis];
-    const Index first = along.periodic() ? low + modulo(tap - low, along.cells) : tap;
-    for (Index point = first; point >= low && point < stored.high[axis]; point += along.cells) {
-      const bool counted = point >= owned.low[axis] && point < owned.high[axis];
-      found.push_back({point, density, counted ? along.share_inside(point, sampling.stagger) : 0});
-      if (!along.periodic()) break;
-    }
-  }
-  return found;
-}
 
 struct Entry {
   Index offset = 0;
@@ -40,42 +13,92 @@ struct Entry {
   int signal = 0;
 };
 
-template <class Real>
-void append_entries(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium,
-                    const Source& source, const Drive& drive, int signal, std::vector<Entry>& entries) {
-  const Box& stored = layout.field.box();
-  const ArrayView& array = layout.arrays[job.physics.fields()[drive.field].slot];
-  const std::array taps{stored_taps(job, stored, source, drive.field, 0),
-                        stored_taps(job, stored, source, drive.field, 1),
-                        stored_taps(job, stored, source, drive.field, 2)};
-  for (const StoredTap& z : taps[2]) {
-    for (const StoredTap& y : taps[1]) {
-      for (const StoredTap& x : taps[0]) {
-        const Index3 point{x.point, y.point, z.point};
-        const double gain = medium.at(layout.field, point, drive.coefficient);
-        if (gain == 0) continue;
-        entries.push_back({array.offset(point), drive.strength * gain * x.density * y.density * z.density,
-                           x.share * y.share * z.share / std::abs(gain), signal});
-      }
+Box box_around(const std::vector<SourcePoint>& points) {
+  Box box = Box::of(points.front().point);
+  for (const SourcePoint& driven : points) {
+    for (int a = 0; a < 3; ++a) box = box.with_range(a, std::min(box.low[a], driven.point[a]), std::max(box.high[a], driven.point[a] + 1));
+  }
+  return box;
+}
+
+/// Works out the terms of sources. It takes the medium from the scene and not from the painted
+/// arrays, which are on the device and in a form that only kernels read.
+class TermFinder {
+ public:
+  TermFinder(const Job& job, const StateLayout& layout)
+      : job_(job), layout_(layout), rule_(job.physics.coefficient_rule()), scene_(job.scenario), guard_(job.scenario, layout.field.box()) {}
+
+  void add(const Source& source, bool half_step_fields, int signal) {
+    std::optional<std::vector<Drive>> drives;
+    // Which fields are driven does not depend on the medium, which is read only where it is needed.
+    const std::vector<Drive> planned = job_.physics.drives(source, {});
+    for (std::size_t n = 0; n < planned.size(); ++n) {
+      if (job_.physics.fields()[planned[n].field].at_half_steps != half_step_fields) continue;
+      const std::vector<SourcePoint> points = spread_source(job_, layout_.field.box(), guard_, source, planned[n].field);
+      if (points.empty()) continue;
+      if (!drives) drives = job_.physics.drives(source, substance_at(source.region.center()));
+      add((*drives)[n], points, signal);
     }
   }
-}
+
+  std::vector<Entry> entries;
+
+ private:
+  Substance substance_at(const Vec3& position) const {
+    const Grid& grid = job_.scenario.grid;
+    const Box cell = Box::of({grid[0].cell_of(position[0]), grid[1].cell_of(position[1]), grid[2].cell_of(position[2])});
+    return Medium(job_.scenario, cell).substance_at(scene_.material_at(position), position);
+  }
+
+  double counted_share(const Index3& point, const FieldInfo& field) const {
+    double share = job_.decomposition.owned(job_.communicator.rank()).contains(point) ? 1 : 0;
+    for (int a = 0; a < 3; ++a) share *= job_.scenario.grid[a].share_inside(point[a], field.stagger[a]);
+    return share;
+  }
+
+  void add(const Drive& drive, const std::vector<SourcePoint>& points, int signal) {
+    const FieldInfo& field = job_.physics.fields()[drive.field];
+    const Box box = box_around(points);
+    const Scene scene = scene_.around(box);
+    std::optional<Medium> medium;
+    if (drive.coefficient) medium.emplace(job_.scenario, box);
+    std::vector<double> coefficients(rule_.count);
+    for (const auto& [point, density] : points) {
+      if (medium) rule_.evaluate(*medium, scene.around(Box::of(point)), point, coefficients);
+      const double gain = drive.coefficient ? coefficients[*drive.coefficient] : 1;
+      if (gain == 0) continue;
+      entries.push_back({layout_.arrays[drive.slot.value_or(field.slot)].offset(point), drive.strength * gain * density,
+                         counted_share(point, field) / std::abs(gain), signal});
+    }
+  }
+
+  const Job& job_;
+  const StateLayout& layout_;
+  CoefficientRule rule_;
+  Scene scene_;
+  ConductorGuard guard_;
+};
 
 }  // namespace
 
 template <class Real>
-SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium,
-                           bool half_step_fields)
-    : job_(job), time_offset_(half_step_fields ? 0 : 0.5) {
-  std::vector<Entry> entries;
-  for (const Source& source : job.scenario.sources) {
+double SourceSet<Real>::Signal::next(Index step, double time_step) {
+  const auto at = [&](double shift) {
+    return value_at(*source->waveform, (static_cast<double>(step) + rule.lag + shift) * time_step - source->delay);
+  };
+  if (rule.order > 0) return (at(0.5) - (step > 0 ? at(-0.5) : 0)) / time_step;
+  return rule.order < 0 ? integral += at(0) * time_step : at(0);
+}
+
+template <class Real>
+SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources, bool half_step_fields) : job_(job) {
+  TermFinder finder(job, layout);
+  std::vector<Entry>& entries = finder.entries;
+  for (const Source& source : sources) {
     const std::size_t before = entries.size();
-    for (const Drive& drive : job.physics.drives(source)) {
-      if (job.physics.fields()[drive.field].at_half_steps != half_step_fields) continue;
-      append_entries(job, layout, medium, source, drive, static_cast<int>(waveforms_.size()), entries);
-    }
+    finder.add(source, half_step_fields, static_cast<int>(waveforms_.size()));
     reached_.push_back(entries.size() > before);
-    if (reached_.back()) waveforms_.push_back(&source.waveform);
+    if (reached_.back()) waveforms_.push_back({&source, job.physics.signal_rule(source)});
   }
   std::stable_sort(entries.begin(), entries.end(),
                    [](const Entry& a, const Entry& b) { return a.offset < b.offset; });
@@ -107,15 +130,13 @@ SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, const Pack
 template <class Real>
 DrivenPoints<Real> SourceSet<Real>::points_at(Index step) {
   const Index signals = std::ssize(waveforms_);
-  if (signals > 0 && (step < signals_begin_ || step >= signals_end_)) {
+  if (signals > 0 && step >= signals_end_) {
     signals_begin_ = step;
     signals_end_ = step + signals_.size() / signals;
     std::vector<Real> values;
     values.reserve(signals_.size());
     for (Index n = signals_begin_; n < signals_end_; ++n) {
-      const double time = (static_cast<double>(n) + time_offset_) * job_.scenario.time_step;
-      for (const Waveform* waveform : waveforms_)
-        values.push_back(static_cast<Real>(value_at(*waveform, time)));
+      for (Signal& signal : waveforms_) values.push_back(static_cast<Real>(signal.next(n, job_.scenario.time_step)));
     }
     job_.backend.upload(signals_.data(), values.data(), signals_.bytes());
   }

@@ -11,10 +11,10 @@ namespace undula {
 template <class Real>
 class SourceSet {
  public:
-  SourceSet(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium,
-            bool half_step_fields);
+  /// The sources must outlive the set.
+  SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources, bool half_step_fields);
 
-  /// Adds what the sources give during the step from `step` to the next.
+  /// Adds what the sources give during the step from `step` to the next. Steps come in order.
   void inject(Index step, Real* state);
 
   /// The energy that is missing from the scheme's own sum because inject(step) is still to come.
@@ -24,12 +24,20 @@ class SourceSet {
   const std::vector<bool>& reached() const { return reached_; }
 
  private:
+  /// What one source's terms are multiplied by.
+  struct Signal {
+    const Source* source = nullptr;
+    SignalRule rule;
+    double integral = 0;
+
+    double next(Index step, double time_step);
+  };
+
   DrivenPoints<Real> points_at(Index step);
 
   Job job_;
-  double time_offset_;  ///< In steps.
   std::vector<bool> reached_;
-  std::vector<const Waveform*> waveforms_;
+  std::vector<Signal> waveforms_;
   Buffer<Index> offsets_;
   Buffer<Index> first_terms_;
   Buffer<SourceTerm<Real>> terms_;

@@ -3,56 +3,68 @@
 namespace undula {
 namespace {
 
-/// The stored points in the layer on each side of an axis.
-std::array<Box, 2> layer_boxes(const Grid& grid, const Box& stored, int axis) {
+/// The stored points in the layer on each side of an axis, or within `margin` of it.
+std::array<Box, 2> layer_boxes(const Grid& grid, const Box& stored, int axis, Index margin) {
   const Axis& along = grid[axis];
-  const Box low = stored.with_range(axis, along.first_node(), 0);
-  const Box high = stored.with_range(axis, along.cells, along.last_node());
-  return {intersection(stored, low), intersection(stored, high)};
+  const Index low_end = along.layer_cells[kLow] > 0 ? margin : along.first_node();
+  const Index high_begin = along.layer_cells[kHigh] > 0 ? std::max(along.cells - margin, low_end) : along.end_point();
+  return {intersection(stored, stored.with_range(axis, along.first_node(), low_end)),
+          intersection(stored, stored.with_range(axis, high_begin, along.end_point()))};
 }
 
-LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis,
-                         int granule) {
+/// `margin` zeros follow each line along the axis, and come before the first.
+LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis, int granule, Index margin) {
   const int axis = field.frame.grid_axis(storage_axis);
   Index3 extents = field.padded_extents();
   const Index count = extents[storage_axis];
   const Index unit = storage_axis == 0 ? granule : 1;
   const Index low_end = round_up(boxes[kLow].extent(axis), unit);
   const Index high_begin =
-      boxes[kHigh].empty()
-          ? count
-          : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
-  extents[storage_axis] = count - (high_begin - low_end);
-  return {static_cast<int>(low_end),
-          static_cast<int>(high_begin),
-          0,
-          round_up(extents[0] * extents[1] * extents[2], kPackWidth),
-          {1, extents[0], extents[0] * extents[1]}};
+      boxes[kHigh].empty() ? count : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
+  const Index kept = count - (high_begin - low_end);
+  const Index gap = kept > 0 ? round_up(margin, unit) : 0;
+  extents[storage_axis] = kept + gap;
+  const Index3 stride{1, extents[0], extents[0] * extents[1]};
+  return {static_cast<int>(low_end), static_cast<int>(high_begin), round_up(gap * stride[storage_axis], kPackWidth),
+          round_up(stride[2] * extents[2], kPackWidth), stride};
 }
 
 }  // namespace
 
 StateLayout::StateLayout(const Grid& grid, const Physics& physics, const Box& stored, int granule)
-    : field(grid, stored, physics.halo_depth()) {
-  for (std::size_t slot = 0; slot < physics.fields().size(); ++slot) {
+    : field(grid, stored, physics.stepping().halo_depth) {
+  const Stepping& stepping = physics.stepping();
+  for (int slot = 0; slot < stepping.slots; ++slot, size += field.size) {
     arrays.push_back({stored, size + field.view.start, field.view.stride});
-    size += field.size;
+    memory_of_array.push_back(-1);
   }
+  // A second-order scheme takes differences of the layers' memory, which reach out of the layer.
+  const Index margin = stepping.form == SchemeForm::second_order ? stepping.halo_depth : 0;
   for (int storage_axis = 0; storage_axis < 3; ++storage_axis) {
     const int axis = field.frame.grid_axis(storage_axis);
-    const std::array<Box, 2> boxes = layer_boxes(grid, stored, axis);
-    LayerStorage& storage = layers[storage_axis] = plan_layers(field, boxes, storage_axis, granule);
-    storage.start = size;
+    const std::array<Box, 2> boxes = layer_boxes(grid, stored, axis, margin);
+    LayerStorage& storage = layers[storage_axis] = plan_layers(field, boxes, storage_axis, granule, margin);
+    size = storage.start += size;
     Index3 stride{};
     for (int a = 0; a < 3; ++a) stride[a] = storage.stride[field.frame.storage_axis(a)];
-    for (int memory = 0; memory < physics.layer_memories(); ++memory, size += storage.size) {
+    for (int memory = 0; memory < stepping.layer_memories; ++memory, size += storage.size) {
       for (const Side side : {kLow, kHigh}) {
+        if (boxes[side].empty()) continue;
         const Index cut_out = side == kLow ? 0 : storage.high_begin - storage.low_end;
-        const Index first = boxes[side].low[axis] - stored.low[axis] - cut_out;
-        if (!boxes[side].empty()) arrays.push_back({boxes[side], size + first * stride[axis], stride});
+        arrays.push_back({boxes[side], size + (boxes[side].low[axis] - stored.low[axis] - cut_out) * stride[axis], stride});
+        memory_of_array.push_back(memory);
       }
     }
   }
+}
+
+std::vector<ArrayView> StateLayout::changed_by(const Phase& phase) const {
+  std::vector<ArrayView> changed;
+  for (int n = 0; n < std::ssize(arrays); ++n) {
+    const int slot = phase.in_layer_memory ? memory_of_array[n] : n;
+    if (slot >= phase.slots.first && slot < phase.slots.end) changed.push_back(arrays[n]);
+  }
+  return changed;
 }
 
 }  // namespace undula

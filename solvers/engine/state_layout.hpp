@@ -24,7 +24,11 @@ struct StateLayout {
   /// Every array, by global index: the fields by slot, then the layers' memory. Nothing else need
   /// be exchanged or saved.
   std::vector<ArrayView> arrays;
+  std::vector<int> memory_of_array;  ///< Which of the layers' memories each one is; -1 for a field.
   Index size = 0;
+
+  /// The arrays that a phase changes.
+  std::vector<ArrayView> changed_by(const Phase& phase) const;
 };
 
 }  // namespace undula

@@ -5,21 +5,57 @@
 namespace undula {
 
 template <class Real>
-Subdomain<Real>::Subdomain(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium,
-                           bool in_place)
-    : pack_of_run_(job.backend, medium.pack_of_run), packs_(job.backend, medium.packs) {
-  for (int copy = 0; copy < (in_place ? 1 : 2); ++copy) {
-    Real* state = copies_.emplace_back(job.backend, layout.size).data();
-    // A field at a time, so that each thread is the first to touch the planes that it will sweep.
-    for (Index first = 0; first < layout.size; first += layout.field.size) {
-      job.backend.zero(state + first, std::min(layout.field.size, layout.size - first) * sizeof(Real));
+Subdomain<Real>::Subdomain(const Job& job, const StateLayout& layout, bool in_place)
+    : backend_(job.backend), first_point_(layout.field.view.start), swaps_fields_(job.physics.stepping().form == SchemeForm::second_order) {
+  // The medium first, so that the host's copy of it is gone before the fields come.
+  paint_medium(job, layout);
+  for (int copy = 0; copy < (in_place ? 1 : 2); ++copy) copies_.emplace_back(job.backend, layout.size);
+  sweep_.origin = first_point_;
+  sweep_.field_size = layout.field.size;
+  for (int storage_axis = 0; storage_axis < 3; ++storage_axis) describe_axis(job, layout, storage_axis);
+
+  const Weights<double>& weights = job.physics.stepping().weights;
+  const auto round = [](const auto& from, auto& to) {
+    std::transform(from.begin(), from.end(), to.begin(), [](double value) { return static_cast<Real>(value); });
+  };
+  round(weights.slope, sweep_.weights.slope);
+  round(weights.curvature, sweep_.weights.curvature);
+  round(weights.relaxation, sweep_.weights.relaxation);
+  sweep_.weights.mechanisms = weights.mechanisms;
+}
+
+template <class Real>
+void Subdomain<Real>::paint_medium(const Job& job, const StateLayout& layout) {
+  if (const auto rule = job.physics.dense_rule()) {
+    coefficients_ = {job.backend, paint_dense<Real>(job.scenario, layout.field, *rule)};
+    sweep_.dense = coefficients_.data();
+    return;
+  }
+  const PackedCoefficients<Real> painted = paint<Real>(job.scenario, layout.field, job.physics.coefficient_rule());
+  pack_of_run_ = {job.backend, painted.pack_of_run};
+  coefficients_ = {job.backend, painted.packs};
+  sweep_.pack_of_run = pack_of_run_.data();
+  sweep_.packs = coefficients_.data();
+  sweep_.pack_size = painted.count * kPackWidth;
+}
+
+template <class Real>
+void Subdomain<Real>::clear() {
+  // A field at a time, so that each thread is the first to touch the planes that it will sweep.
+  const Index field_size = std::abs(sweep_.field_size);
+  for (const Buffer<Real>& copy : copies_) {
+    for (Index first = 0; first < copy.size(); first += field_size) {
+      backend_.zero(copy.data() + first, std::min(field_size, copy.size() - first) * sizeof(Real));
     }
   }
-  sweep_.origin = layout.field.view.start;
-  sweep_.field_size = layout.field.size;
-  sweep_.pack_of_run = pack_of_run_.data();
-  sweep_.packs = packs_.data();
-  for (int storage_axis = 0; storage_axis < 3; ++storage_axis) describe_axis(job, layout, storage_axis);
+}
+
+template <class Real>
+void Subdomain<Real>::stepped() {
+  current_ = (current_ + 1) % copies_.size();
+  if (!swaps_fields_) return;
+  sweep_.origin += sweep_.field_size;
+  sweep_.field_size = -sweep_.field_size;
 }
 
 template <class Real>
@@ -33,6 +69,11 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
   SweepAxis<Real>& described = sweep_.axis[storage_axis];
   const LayerStorage& layers = layout.layers[storage_axis];
   described.count = static_cast<int>(layout.field.padded_extents()[storage_axis]);
+  described.used = static_cast<int>(stored.extent(axis));
+  for (const Side side : {kLow, kHigh}) {
+    if (along.collapsed() || along.boundary[side] != Boundary::free) continue;
+    shares_[storage_axis].free_faces[side] = static_cast<int>((side == kLow ? 0 : along.cells) - stored.low[axis]);
+  }
   described.stride = layout.field.view.stride[axis];
   described.low_end = layers.low_end;
   described.high_begin = layers.high_begin;
@@ -57,7 +98,7 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
     described.scale[stagger] = tables_.emplace_back(job.backend, scale).data();
     described.decay[stagger] = tables_.emplace_back(job.backend, decay).data();
     described.gain[stagger] = tables_.emplace_back(job.backend, gain).data();
-    shares_[storage_axis][stagger] = share_tables_.emplace_back(job.backend, share).data();
+    shares_[storage_axis].share[stagger] = share_tables_.emplace_back(job.backend, share).data();
   }
 }
 

@@ -10,14 +10,19 @@ namespace undula {
 template <class Real>
 class Subdomain {
  public:
-  Subdomain(const Job& job, const StateLayout& layout, const PackedCoefficients<Real>& medium, bool in_place);
+  /// Paints the medium. The fields are undefined until they are cleared.
+  Subdomain(const Job& job, const StateLayout& layout, bool in_place);
+
+  void clear();
 
   Real* state() const { return copies_[current_].data(); }
+  /// The array of a field, by the slot that it has now.
+  Real* field(int slot) const { return state() + (sweep_.origin - first_point_) + slot * sweep_.field_size; }
   const CellShares& cell_shares() const { return shares_; }
 
-  /// The arguments of the next step; after it, call stepped().
+  /// The arguments of each phase of the next step; after the last, call stepped().
   Sweep<Real> next_sweep() const { return sweep_to(copies_[(current_ + 1) % copies_.size()].data()); }
-  void stepped() { current_ = (current_ + 1) % copies_.size(); }
+  void stepped();
 
   /// For kernels that only read.
   Sweep<Real> current_sweep() const { return sweep_to(state()); }
@@ -26,10 +31,15 @@ class Subdomain {
   Sweep<Real> sweep_to(Real* next) const;
   void describe_axis(const Job& job, const StateLayout& layout, int storage_axis);
 
+  void paint_medium(const Job& job, const StateLayout& layout);
+
+  Backend& backend_;
+  Index first_point_;
+  bool swaps_fields_;
   std::vector<Buffer<Real>> copies_;
   std::size_t current_ = 0;
   Buffer<std::uint32_t> pack_of_run_;
-  Buffer<Real> packs_;
+  Buffer<Real> coefficients_;
   std::vector<Buffer<Real>> tables_;
   std::vector<Buffer<double>> share_tables_;
   Sweep<Real> sweep_;

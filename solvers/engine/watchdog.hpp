@@ -9,25 +9,28 @@ namespace undula {
 template <class Real>
 class Watchdog {
  public:
-  Watchdog(const Job& job, const Observable<Real>& observable);
+  Watchdog(const Job& job, const Observable<Real>& observable, std::span<const Source> sources);
 
   /// Looks now and then, and at every step once the fields are close to overflowing: what is not
   /// finite spreads a cell a step, and would soon hide where it began.
   void after_step(Index step);
 
-  /// Throws AgreedError if a field is not finite.
+  /// Throws AgreedError if a field is not finite, or has grown a thousandfold since the sources ended.
   void look(Index step);
 
  private:
   /// Over all ranks; infinite for NaN.
   double peak_in(const Box& box) const;
-  Box smallest_box_around_overflow() const;
+  Box smallest_box_around(double too_large) const;
+  [[noreturn]] void stop(Index step, double too_large) const;
 
   Job job_;
   const Observable<Real>& observable_;
   std::vector<int> slots_;
   Buffer<double> peaks_;
   bool alarmed_ = false;
+  double settled_step_ = 0;  ///< From here on the fields should only decay or ring.
+  double settled_peak_ = 0;
 };
 
 }  // namespace undula

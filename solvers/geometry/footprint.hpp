@@ -4,8 +4,8 @@
 
 namespace undula {
 
-/// Whether a solid changes any point of the grid. A perfect conductor must hold the middle of a
-/// cell's edge for that; any other material needs only some volume inside the grid.
+/// Whether a solid changes any point of the grid. A perfect conductor must hold a whole
+/// edge of a cell to block anything; any other material needs only some volume inside the grid.
 bool touches_grid(const Scenario& scenario, const Solid& solid);
 
 /// A generous count of the cells that the surfaces of all solids pass through.

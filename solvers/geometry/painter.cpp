@@ -39,12 +39,12 @@ class PackPool {
 template <class Real>
 class Painter {
  public:
-  Painter(const Layout& layout, const CoefficientRule& rule, PackedCoefficients<Real>& result)
-      : layout_(layout),
-        rule_(rule),
-        row_axis_(layout.frame.row_axis),
-        result_(result),
-        pool_(result.packs) {}
+  Painter(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule, PackedCoefficients<Real>& result)
+      : scenario_(scenario), medium_(scenario, layout.box()), layout_(layout), rule_(rule), row_axis_(layout.frame.row_axis),
+        deduplicates_(!scenario.has_models()), result_(result), pool_(result.packs) {
+    // Nearly every run of a model differs, so looking for equal ones would only cost time.
+    if (!deduplicates_) result.packs.resize(result.pack_of_run.size() * rule.count * kPackWidth);
+  }
 
   void paint(const Scene& outer, const Box& box) noexcept {
     try {
@@ -62,7 +62,7 @@ class Painter {
     constexpr Index kPointsWorthATask = 1 << 14;
     Index3 runs = box.extents();
     runs[row_axis_] = divide_up(runs[row_axis_], kPackWidth);
-    if (scene.uniform() || runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box));
+    if ((deduplicates_ && scene.uniform() && !meets_a_wall(box)) || runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box));
 
     int longest = 0;
     for (int axis = 1; axis < 3; ++axis) {
@@ -82,6 +82,14 @@ class Painter {
 #pragma omp taskwait
   }
 
+  bool meets_a_wall(const Box& box) const {
+    for (int a = 0; a < 3 && rule_.differs_on_walls; ++a) {
+      const Axis& axis = scenario_.grid[a];
+      if ((box.low[a] <= 0 && is_wall(axis.boundary[kLow])) || (box.high[a] > axis.cells && is_wall(axis.boundary[kHigh]))) return true;
+    }
+    return false;
+  }
+
   /// The pack of the first run of a box. Padding repeats the last point.
   std::uint32_t pack_at(const Scene& scene, const Box& box) {
     std::vector<Real> pack(static_cast<std::size_t>(rule_.count) * kPackWidth);
@@ -90,13 +98,17 @@ class Painter {
     Index3 point = box.low;
     for (int lane = 0; lane < kPackWidth; ++lane, ++point[row_axis_]) {
       if (box.contains(point)) {
-        const Scene around = scene.around({point, {point[0] + 1, point[1] + 1, point[2] + 1}});
-        if (!around.uniform() || around.backdrop() != uniform_in) rule_.evaluate(around, point, coefficients);
-        uniform_in = around.uniform() ? around.backdrop() : -1;
+        const Scene around = scene.uniform() ? scene : scene.around(Box::of(point));
+        const bool uniform = around.uniform() && !scenario_.materials[around.backdrop()].varies() && !meets_a_wall(Box::of(point));
+        if (!uniform || around.backdrop() != uniform_in) rule_.evaluate(medium_, around, point, coefficients);
+        uniform_in = uniform ? around.backdrop() : -1;
       }
       for (int n = 0; n < rule_.count; ++n) pack[n * kPackWidth + lane] = static_cast<Real>(coefficients[n]);
     }
-    return pool_.add(pack);
+    if (deduplicates_) return pool_.add(pack);
+    const Index run = run_of(layout_, box.low);
+    std::copy(pack.begin(), pack.end(), &result_.packs[run * pack.size()]);
+    return static_cast<std::uint32_t>(run);
   }
 
   void fill(const Box& box, std::uint32_t pack) {
@@ -106,9 +118,12 @@ class Painter {
         [&](const Index3& row) { std::fill_n(&result_.pack_of_run[run_of(layout_, row)], runs, pack); });
   }
 
+  const Scenario& scenario_;
+  Medium medium_;
   const Layout& layout_;
   const CoefficientRule& rule_;
   int row_axis_;
+  bool deduplicates_;
   PackedCoefficients<Real>& result_;
   PackPool<Real> pool_;
 };
@@ -128,7 +143,7 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
   const Index3 extents = layout.padded_extents();
   result.pack_of_run.resize(extents[0] / kPackWidth * extents[1] * extents[2]);
   const Scene scene(scenario);
-  Painter<Real> painter(layout, rule, result);
+  Painter<Real> painter(scenario, layout, rule, result);
 #pragma omp parallel
 #pragma omp single
   painter.paint(scene, layout.box());
@@ -136,6 +151,33 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
   return result;
 }
 
+template <class Real>
+std::vector<Real> paint_dense(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule) {
+  Box box = layout.box();
+  for (int axis = 0; axis < 3; ++axis) box.high[axis] += scenario.grid[axis].collapsed() ? 0 : 1;
+  const Medium medium(scenario, box);
+  const Scene scene(scenario);
+  // Kernels divide by these, in the padding too.
+  std::vector<Real> arrays(rule.count * layout.size, 1);
+  const int row_axis = layout.frame.row_axis;
+  const int across = layout.frame.grid_axis(1);
+  const int slowest = layout.frame.grid_axis(2);
+#pragma omp parallel for schedule(static)
+  for (Index row = 0; row < box.extent(across) * box.extent(slowest); ++row) {
+    std::vector<double> coefficients(rule.count);
+    Index3 point = box.low;
+    point[across] += row % box.extent(across);
+    point[slowest] += row / box.extent(across);
+    for (; point[row_axis] < box.high[row_axis]; ++point[row_axis]) {
+      rule.evaluate(medium, scene, point, coefficients);
+      for (int n = 0; n < rule.count; ++n) arrays[n * layout.size + layout.view.offset(point)] = static_cast<Real>(coefficients[n]);
+    }
+  }
+  return arrays;
+}
+
+template std::vector<float> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
+template std::vector<double> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
 template PackedCoefficients<float> paint(const Scenario&, const Layout&, const CoefficientRule&);
 template PackedCoefficients<double> paint(const Scenario&, const Layout&, const CoefficientRule&);
 

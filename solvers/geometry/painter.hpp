@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "solvers/core/layout.hpp"
-#include "solvers/geometry/scene.hpp"
+#include "solvers/geometry/medium.hpp"
 
 namespace undula {
 
@@ -31,10 +31,16 @@ struct PackedCoefficients {
 /// Gives the coefficients of one point. Any thread may call it.
 struct CoefficientRule {
   int count = 0;
-  std::function<void(const Scene& around, const Index3& point, std::span<double> coefficients)> evaluate;
+  std::function<void(const Medium& medium, const Scene& around, const Index3& point, std::span<double> coefficients)> evaluate;
+  bool differs_on_walls = false;  ///< Otherwise one material gives the same coefficients everywhere.
 };
 
 template <class Real>
 PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
+
+/// For a model with no shapes over it: one array for each coefficient, laid out as a field is, so
+/// that kernels can read a point's neighbours too. It reaches one point past the layout's box.
+template <class Real>
+std::vector<Real> paint_dense(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
 
 }  // namespace undula

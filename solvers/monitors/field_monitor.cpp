@@ -1,52 +1,22 @@
 #include "solvers/monitors/field_monitor.hpp"
 
-#include "solvers/monitors/series.hpp"
 
 namespace undula {
 
 template <class Real>
-FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observable, Series series,
-                                 const Probe& probe)
-    : communicator_(job.communicator), series_(std::move(series)) {
-  for (std::size_t n = 0; n < probe.fields.size(); ++n) {
-    SamplePoints mine;
-    std::vector<int> owners;
-    for (const Vec3& listed : probe.positions) {
-      const Vec3 position = job.scenario.grid.region().clamp(listed + probe.offsets[n]);
-      owners.push_back(job.decomposition.owner_of(position));
-      if (owners.back() != communicator_.rank()) continue;
-      for (int axis = 0; axis < 3; ++axis) mine.coordinates[axis].push_back(position[axis]);
-    }
-    const PointRouting routing(communicator_, owners);
-    channels_.push_back({{job, observable, probe.fields[n], mine}, routing.slab(), routing});
-  }
-}
-
-template <class Real>
-FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observable, Series series,
-                                 const Snapshot& snapshot)
-    : communicator_(job.communicator), series_(std::move(series)) {
-  const Grid& grid = job.scenario.grid;
-  const Box owned = job.decomposition.owned(communicator_.rank());
-  SamplePoints mine{{}, true};
-  Slab slab;
-  for (const int axis : {2, 1, 0}) {
-    const std::vector<double> all = snapshot_coordinates(grid, snapshot, axis);
-    const auto first_from = [&](Index cell) {
-      return std::partition_point(all.begin(), all.end(),
-                                  [&](double at) { return grid[axis].cell_of(at) < cell; });
-    };
-    mine.coordinates[axis].assign(first_from(owned.low[axis]), first_from(owned.high[axis]));
-    slab.start.push_back(first_from(owned.low[axis]) - all.begin());
-    slab.count.push_back(std::ssize(mine.coordinates[axis]));
-  }
-  for (const int field : snapshot.fields)
-    channels_.push_back({{job, observable, field, mine}, slab, std::nullopt});
+FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observable, const MonitorRequest& request)
+    : communicator_(job.communicator), series_(series_of(job.scenario, job.physics, request)), channels_(channels_of(job, observable, request)) {
+  if (request.interval == 0) return;
+  const double steps_per_record = request.interval / job.scenario.time_step;
+  for (const Channel<Real>& channel : channels_) resamplers_.emplace_back(steps_per_record, series_.records, channel.slab.count.front());
+  // The last records need steps past the end; but a very long interval must not multiply the run.
+  const Index most = std::max<Index>(job.scenario.steps / 2, 1000);
+  steps_beyond_ = static_cast<Index>(std::min(std::ceil(Resampler::reach(steps_per_record)), static_cast<double>(most)));
 }
 
 template <class Real>
 void FieldMonitor<Real>::connect(Sink& sink) {
-  for (Channel& channel : channels_) {
+  for (Channel<Real>& channel : channels_) {
     const auto most = static_cast<Index>(communicator_.max(static_cast<double>(channel.sampler.count())));
     communicator_.agree([&] { channel.sampler.reserve(records_to_buffer(series_, most)); });
   }
@@ -64,12 +34,6 @@ void FieldMonitor<Real>::observe(Index step) {
 }
 
 template <class Real>
-bool FieldMonitor<Real>::waiting() const {
-  return std::any_of(channels_.begin(), channels_.end(),
-                     [](const Channel& c) { return c.sampler.waiting(); });
-}
-
-template <class Real>
 void FieldMonitor<Real>::complete() {
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.complete_record();
@@ -83,13 +47,21 @@ void FieldMonitor<Real>::flush() {
 }
 
 template <class Real>
-void FieldMonitor<Real>::write(std::size_t variable) {
-  Channel& channel = channels_[variable];
-  const Index records = channel.sampler.complete_records();
-  if (records == 0) return;
-  std::vector<Real> values = channel.sampler.take();
-  if (channel.routing) values = channel.routing->route(values, records);
-  sink_->append(id_, static_cast<int>(variable), records, channel.slab, values.data());
+void FieldMonitor<Real>::finish() {
+  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true);
+}
+
+template <class Real>
+void FieldMonitor<Real>::write(std::size_t variable, bool last) {
+  Channel<Real>& channel = channels_[variable];
+  Index records = channel.sampler.complete_records();
+  std::vector<Real> values = channel.for_writing(channel.sampler.take(), records);
+  if (!resamplers_.empty()) {
+    for (Index n = 0; n < records; ++n) resamplers_[variable].add(values.data() + n * channel.slab.count.front());
+    values.clear();
+    records = resamplers_[variable].take(values, last);
+  }
+  if (records > 0) sink_->append(id_, static_cast<int>(variable), records, channel.slab, values.data());
 }
 
 template class FieldMonitor<float>;

@@ -1,37 +1,32 @@
 #pragma once
 
-#include <optional>
-
-#include "solvers/monitors/field_sampler.hpp"
-#include "solvers/monitors/point_routing.hpp"
+#include "solvers/monitors/channel.hpp"
+#include "solvers/numerics/resampler.hpp"
 
 namespace undula {
 
-/// Records fields at points: a probe's list of them, or a snapshot's lattice.
+/// Records fields over time at points: a probe's list of them, or a snapshot's lattice.
 template <class Real>
 class FieldMonitor final : public Monitor {
  public:
-  FieldMonitor(const Job& job, const Observable<Real>& observable, Series series, const Probe& probe);
-  FieldMonitor(const Job& job, const Observable<Real>& observable, Series series, const Snapshot& snapshot);
+  FieldMonitor(const Job& job, const Observable<Real>& observable, const MonitorRequest& request);
 
   void connect(Sink& sink) override;
   void observe(Index step) override;
-  bool waiting() const override;
+  bool waiting() const override { return any_waiting(channels_); }
   void complete() override;
+  Index steps_beyond() const override { return steps_beyond_; }
   void flush() override;
+  void finish() override;
 
  private:
-  struct Channel {
-    FieldSampler<Real> sampler;
-    Slab slab;
-    std::optional<PointRouting> routing;
-  };
-
-  void write(std::size_t variable);
+  void write(std::size_t variable, bool last = false);
 
   const Communicator& communicator_;
   Series series_;
-  std::vector<Channel> channels_;
+  std::vector<Channel<Real>> channels_;
+  std::vector<Resampler> resamplers_;  ///< One for each channel, or none.
+  Index steps_beyond_ = 0;
   Sink* sink_ = nullptr;
   int id_ = 0;
 };

@@ -1,6 +1,23 @@
 #include "solvers/monitors/field_sampler.hpp"
 
+#include "solvers/physics/conductor_guard.hpp"
+
 namespace undula {
+namespace {
+
+/// A map of a field on its own nodes then costs one read a point, not hundreds.
+void drop_zeros_if_on_points(std::vector<Taps>& all) {
+  const auto counts = [](double weight) { return weight != 0; };
+  for (const Taps& taps : all) {
+    if (std::count_if(taps.weights.begin(), taps.weights.end(), counts) > 1) return;
+  }
+  for (Taps& taps : all) {
+    const auto only = std::find_if(taps.weights.begin(), taps.weights.end() - 1, counts);
+    taps = {taps.first + (only - taps.weights.begin()), {*only}};
+  }
+}
+
+}  // namespace
 
 Index SamplePoints::count() const {
   const Index along_x = std::ssize(coordinates[0]);
@@ -12,16 +29,21 @@ FieldSampler<Real>::FieldSampler(const Job& job, const Observable<Real>& observa
                                  const SamplePoints& points)
     : backend_(job.backend), observable_(observable), field_(job.physics.fields()[field]) {
   const ArrayView& view = observable.layout().view;
+  const ConductorGuard guard(job.scenario, view.box);
   task_.count = points.count();
   task_.lattice = points.lattice;
   for (int axis = 0; axis < 3; ++axis) {
-    const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis);
+    const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis, false);
+    std::vector<Taps> all;
+    for (std::size_t n = 0; n < points.coordinates[axis].size(); ++n) {
+      all.push_back(taps_at(sampling, points.coordinates[axis][n]));
+      if (!points.lattice) guard.fold(all.back(), {points.coordinates[0][n], points.coordinates[1][n], points.coordinates[2][n]}, axis, sampling.stagger);
+    }
+    drop_zeros_if_on_points(all);
     std::vector<Index> offsets;
     std::vector<Real> weights;
-    int width = 0;
-    for (const double coordinate : points.coordinates[axis]) {
-      const Taps taps = taps_at(sampling, coordinate);
-      width = static_cast<int>(taps.weights.size());
+    const int width = all.empty() ? 0 : static_cast<int>(all.front().weights.size());
+    for (const Taps& taps : all) {
       offsets.push_back((axis == 0 ? view.start : 0) + (taps.first - view.box.low[axis]) * view.stride[axis]);
       for (const double weight : taps.weights) weights.push_back(static_cast<Real>(weight));
     }

@@ -31,6 +31,11 @@ class FieldSampler {
   Index complete_records() const { return complete_ - taken_; }
   /// The complete records that have not been taken yet, one after another.
   std::vector<Real> take();
+  /// The same for a sampler of one record, which stays on the device until the next is begun.
+  const Real* take_in_place() {
+    complete_ = 0;
+    return records_.data();
+  }
 
  private:
   void sample(typename Sample<Real>::Part part);

@@ -31,7 +31,7 @@ class Observable {
   virtual const Layout& layout() const = 0;
   /// A field's array as it is now, with its halo fresh.
   virtual const Real* field(int slot) const = 0;
-  /// Leaves this rank's terms in device memory, in the physics' energy unit.
+  /// Leaves this rank's terms in device memory, in units of half a cell's volume times dt / h.
   virtual void measure_energy(double* terms) = 0;
 };
 
@@ -50,8 +50,13 @@ class Monitor {
   /// Ends such a record. It is called after every step.
   virtual void complete() {}
 
+  /// How many steps past the last one it would like to observe.
+  virtual Index steps_beyond() const { return 0; }
+
   /// Hands all complete records to the sink.
   virtual void flush() = 0;
+  /// The same, and all that needs the whole run, once that has been taken.
+  virtual void finish() { flush(); }
 };
 
 }  // namespace undula

@@ -7,9 +7,12 @@ namespace undula {
 
 Series series_of(const Scenario& scenario, const Physics& physics, const MonitorRequest& request);
 
-/// Where a snapshot samples an axis: every stride-th node in its region, or the middle of a region
+/// Where a lattice samples an axis: every stride-th node in its region, or the middle of a region
 /// that holds no node.
-std::vector<double> snapshot_coordinates(const Grid& grid, const Snapshot& snapshot, int axis);
+std::vector<double> lattice_coordinates(const Grid& grid, const Lattice& lattice, int axis);
+
+/// The doubles that a map or a transform keeps for each point and field.
+inline Index totals_per_point(const MonitorRequest& request) { return std::max<Index>(2 * std::ssize(request.frequencies), 1); }
 
 /// How many records a monitor keeps on the device before it writes them.
 Index records_to_buffer(const Series& series, Index values_per_record);

@@ -12,13 +12,8 @@ struct Series {
   struct Dimension {
     std::string name;
     Index size = 0;
-  };
-  /// It labels its dimension if it has the same name.
-  struct Coordinate {
-    std::string name;
-    std::string unit;
-    std::string dimension;
-    std::vector<double> values;
+    std::string unit = "1";
+    std::vector<double> labels{};  ///< None where its entries are merely numbered.
   };
   struct Variable {
     std::string name;
@@ -28,10 +23,12 @@ struct Series {
   std::string name;
   std::string type;
   Precision precision = Precision::float32;
-  Index every = 1;  ///< Steps between records.
+  bool complex = false;
+  bool timed = true;  ///< Otherwise it has one record, made at the end.
+  Index every = 1;
+  double interval = 0;  ///< Record n is at n * every * interval seconds.
   Index records = 0;
   std::vector<Dimension> dimensions;  ///< After time, slowest first.
-  std::vector<Coordinate> coordinates;
   std::vector<Variable> variables;
 
   double values_per_record() const {
@@ -39,7 +36,8 @@ struct Series {
     for (const Dimension& dimension : dimensions) values *= static_cast<double>(dimension.size);
     return values;
   }
-  int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
+  int bytes_per_value() const { return (precision == Precision::float32 ? 4 : 8) * (complex ? 2 : 1); }
+  double time_of(Index record) const { return static_cast<double>(record * every) * interval; }
 };
 
 /// The part of a record that one rank holds, by dimension. It may be empty.

@@ -1,5 +1,10 @@
 #include "solvers/numerics/interpolation.hpp"
 
+#include <optional>
+
+#include "solvers/numerics/kaiser.hpp"
+#include "solvers/numerics/linear_solve.hpp"
+
 namespace undula {
 namespace {
 
@@ -8,7 +13,61 @@ double point_index(const AxisSampling& sampling, double coordinate) {
   return sampling.axis->index_of(coordinate) - 0.5 * static_cast<int>(sampling.stagger);
 }
 
-bool is_wall(Boundary boundary) { return boundary != Boundary::absorbing && boundary != Boundary::periodic; }
+/// A Kaiser-windowed sinc, good down to four points a wavelength (Hicks, Geophysics 67, 2002), and
+/// nudged to be exact for cubics so that its error also vanishes as the grid is refined.
+void fill_with_sinc(Taps& taps, double index) {
+  constexpr double kShape = 6.31;
+  constexpr int kPowers = 4;
+  const double radius = static_cast<double>(taps.weights.size()) / 2;
+  Matrix moments(kPowers, std::vector<double>(kPowers));
+  std::vector<double> missing{1, 0, 0, 0};
+  std::vector<std::array<double, kPowers>> windowed_powers;
+  for (Index point = taps.first; point < taps.end(); ++point) {
+    const double x = static_cast<double>(point) - index;
+    const double window = kaiser(x / radius, kShape);
+    const std::array powers{1.0, x, x * x, x * x * x};
+    const double weight = taps.weights[point - taps.first] = sinc(x) * window;
+    windowed_powers.emplace_back();
+    for (int m = 0; m < kPowers; ++m) {
+      windowed_powers.back()[m] = window * powers[m];
+      missing[m] -= weight * powers[m];
+      for (int n = 0; n < kPowers; ++n) moments[m][n] += window * powers[m] * powers[n];
+    }
+  }
+  const std::vector<double> nudge = solve_positive(moments, missing);
+  for (std::size_t n = 0; n < taps.weights.size(); ++n) {
+    for (int m = 0; m < kPowers; ++m) taps.weights[n] += nudge[m] * windowed_powers[n][m];
+  }
+}
+
+/// The weights of the polynomial through the points [first, end).
+void fill_with_polynomial(Taps& taps, double index, Index first, Index end) {
+  for (Index point = first; point < end; ++point) {
+    double& weight = taps.weights[point - taps.first] = 1;
+    for (Index other = first; other < end; ++other) {
+      if (other != point) weight *= (index - static_cast<double>(other)) / static_cast<double>(point - other);
+    }
+  }
+}
+
+/// The points to use instead of the whole window, if that reaches behind a one-sided wall: as
+/// nearly centred as they can be, and at least four.
+std::optional<std::pair<Index, Index>> one_sided_points(const AxisSampling& sampling, const Taps& window) {
+  constexpr Index kFewest = 4;
+  const Axis& axis = *sampling.axis;
+  const Index lowest = is_wall(axis.boundary[kLow]) ? Index{sampling.walls[kLow].skips_wall} : window.first;
+  const Index end = is_wall(axis.boundary[kHigh])
+                        ? axis.cells + 1 - sampling.stagger - Index{sampling.walls[kHigh].skips_wall}
+                        : window.end();
+  const Index middle = window.first + sampling.radius;
+  if (sampling.walls[kLow].one_sided && window.first < lowest) {
+    return std::pair(lowest, std::min({lowest + std::max(2 * (middle - lowest), kFewest), end, window.end()}));
+  }
+  if (sampling.walls[kHigh].one_sided && window.end() > end) {
+    return std::pair(std::max({end - std::max(2 * (end - middle), kFewest), lowest, window.first}), end);
+  }
+  return std::nullopt;
+}
 
 void fold_at_walls(const AxisSampling& sampling, Taps& taps) {
   const Axis& axis = *sampling.axis;
@@ -18,9 +77,9 @@ void fold_at_walls(const AxisSampling& sampling, Taps& taps) {
     for (Index point = taps.first; point < taps.end(); ++point) {
       const Index image = 2 * wall - point - sampling.stagger;
       double& weight = taps.weights[point - taps.first];
-      if (image == point && sampling.parity[side] < 0) weight = 0;
+      if (image == point && sampling.walls[side].parity < 0) weight = 0;
       if (weight != 0 && (side == kLow ? point < image : point > image)) {
-        taps.weights[image - taps.first] += sampling.parity[side] * weight;
+        taps.weights[image - taps.first] += sampling.walls[side].parity * weight;
         weight = 0;
       }
     }
@@ -51,9 +110,15 @@ Taps taps_at(const AxisSampling& sampling, double coordinate) {
   const Axis& axis = *sampling.axis;
   if (axis.collapsed()) return {0, {1}};
   const double index = point_index(sampling, coordinate);
-  const Index first = std::min(static_cast<Index>(std::floor(index)), axis.cells - 1);
-  const double along = index - static_cast<double>(first);
-  Taps taps{first, {1 - along, along}};
+  const Index below = std::min(static_cast<Index>(std::floor(index)), axis.cells - 1);
+  Taps taps{below + 1 - sampling.radius, std::vector<double>(static_cast<std::size_t>(sampling.radius) * 2)};
+  if (const auto points = one_sided_points(sampling, taps)) {
+    fill_with_polynomial(taps, index, points->first, points->second);
+  } else if (sampling.radius == 1 || index == std::floor(index)) {
+    fill_with_polynomial(taps, index, below, below + 2);
+  } else {
+    fill_with_sinc(taps, index);
+  }
   fold_at_walls(sampling, taps);
   return taps;
 }

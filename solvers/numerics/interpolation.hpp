@@ -6,11 +6,20 @@
 
 namespace undula {
 
-/// How a field lies along one axis, and the sign of its mirror image in the wall at either end.
+/// How a field goes on behind a wall.
+struct WallRule {
+  double parity = 1;  ///< The sign of its mirror image.
+  /// The image has a kink at the wall, so only points before the wall are to be used.
+  bool one_sided = false;
+  bool skips_wall = false;  ///< Nor the point on it.
+};
+
+/// How a field lies along one axis.
 struct AxisSampling {
   const Axis* axis = nullptr;
   Stagger stagger = kOnNode;
-  std::array<double, 2> parity{1, 1};
+  std::array<WallRule, 2> walls{};
+  int radius = 1;  ///< 1 for linear weights, and more for a windowed sinc.
 };
 
 /// The weights of consecutive points. Those that would fall behind a wall are folded onto their
@@ -22,7 +31,7 @@ struct Taps {
   Index end() const { return first + static_cast<Index>(weights.size()); }
 };
 
-/// Weights that give the field at a coordinate, to second order.
+/// Twice `radius` weights that give the field at a coordinate.
 Taps taps_at(const AxisSampling& sampling, double coordinate);
 
 /// The density, per metre, that stands for a unit source at a coordinate, or for a unit density

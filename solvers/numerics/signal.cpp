@@ -3,6 +3,7 @@
 #include <complex>
 
 #include "solvers/core/constants.hpp"
+#include "solvers/core/overloaded.hpp"
 
 namespace undula {
 namespace {
@@ -96,6 +97,17 @@ double value_at(const Waveform& waveform, double time) {
   return std::visit([time](const auto& kind) { return value(kind, time); }, waveform);
 }
 
+std::array<double, 2> span_of(const Waveform& waveform) {
+  using Span = std::array<double, 2>;
+  const auto around = [](double middle, double reach) { return Span{middle - reach, middle + reach}; };
+  return std::visit(Overloaded{[&](const Ricker& ricker) { return around(delay_of(ricker), 1.2 / ricker.frequency); },
+                               [&](const Gaussian& gaussian) { return around(delay_of(gaussian), 5 * gaussian.sigma); },
+                               [&](const Pulse& pulse) { return around(delay_of(pulse), 5 * width_of(pulse)); },
+                               [](const Sine&) { return Span{0, kInfinity}; },
+                               [](const Tabulated& table) { return Span{table.delay + table.times.front(), table.delay + table.times.back()}; }},
+                    waveform);
+}
+
 Band band_of(const Waveform& waveform) {
   return std::visit([](const auto& kind) { return band(kind); }, waveform);
 }
@@ -105,8 +117,11 @@ Band band_of(std::span<const Source> sources) {
   Band all{kInfinity, 0, 0};
   double lowest_peak = kInfinity;
   double highest_peak = 0;
+  const Waveform* previous = nullptr;
   for (const Source& source : sources) {
-    const Band one = band_of(source.waveform);
+    if (source.waveform.get() == previous) continue;
+    previous = source.waveform.get();
+    const Band one = band_of(*previous);
     all.low = std::min(all.low, one.low);
     all.high = std::max(all.high, one.high);
     lowest_peak = std::min(lowest_peak, one.peak);

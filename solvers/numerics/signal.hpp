@@ -12,6 +12,9 @@ double delay_of(const Ricker& ricker);
 double delay_of(const Gaussian& gaussian);
 double delay_of(const Pulse& pulse);
 
+/// The times outside which a waveform is as good as zero.
+std::array<double, 2> span_of(const Waveform& waveform);
+
 /// Where the amplitude spectrum is above a tenth of its peak; a pulse or a sine has its stated band.
 Band band_of(const Waveform& waveform);
 

@@ -33,9 +33,11 @@ Decomposition::Decomposition(const Grid& grid, const Index3& parts, int halo_dep
     : grid_(grid), parts_(parts), halo_depth_(halo_depth) {}
 
 std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, int halo_depth) {
+  // With a wide stencil, a wall's own plane must not lie in the halo of the next rank.
+  const Index thinnest = halo_depth > 1 ? halo_depth + 1 : 1;
   const auto holds = [&](const Index3& parts) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (parts[axis] > 1 && grid[axis].total_cells() / parts[axis] < halo_depth) return false;
+      if (parts[axis] > 1 && grid[axis].total_cells() / parts[axis] < thinnest) return false;
     }
     return true;
   };

@@ -42,7 +42,7 @@ class Packing {
                            {1, extents[0], extents[0] * extents[1]}});
       size += part.size();
     }
-    parcels.push_back({rank, tag, start, size - start});
+    if (size > start) parcels.push_back({rank, tag, start, size - start});
   }
 
   std::vector<BoxCopy> from_buffer() const {
@@ -69,13 +69,6 @@ class Packing {
 };
 
 }  // namespace
-
-template <class Real>
-HaloExchange<Real>::Copies::Copies(Backend& backend, const std::vector<BoxCopy>& list)
-    : boxes(backend, list) {
-  for (const BoxCopy& box : list)
-    largest = std::max(largest, box.extents[0] * box.extents[1] * box.extents[2]);
-}
 
 template <class Real>
 HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
@@ -106,7 +99,7 @@ HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
     wraps[n].to = taken_back.to_buffer[n].from;
     wraps[n].to_stride = taken_back.to_buffer[n].from_stride;
   }
-  wrapped_ = Copies(backend, wraps);
+  wrapped_ = BoxCopies(backend, wraps);
 
   const auto prepare = [&](const Packing& packing, const std::vector<BoxCopy>& copies) {
     Traffic traffic{{backend, copies}, {backend, packing.size}, {}, {}};
@@ -125,7 +118,7 @@ HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
 template <class Real>
 void HaloExchange<Real>::refresh(Real* state) {
   backend_.run(wrapped_.between(state, state));
-  if (outgoing_.messages.empty()) return;
+  if (outgoing_.messages.empty() && incoming_.messages.empty()) return;
   const bool staged = !backend_.on_host();
   backend_.run(outgoing_.copies.between(state, outgoing_.packed.data()));
   if (staged) backend_.download(outgoing_.staged.data(), outgoing_.packed.data(), outgoing_.packed.bytes());

@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "solvers/backends/buffer.hpp"
+#include "solvers/backends/box_copies.hpp"
 #include "solvers/parallel/communicator.hpp"
 #include "solvers/parallel/decomposition.hpp"
 
 namespace undula {
 
-/// Refreshes the halo of every array of a rank's state, with one message to each neighbour across
+/// Refreshes the halo of some arrays of a rank's state, with one message to each neighbour across
 /// a face, an edge or a corner. Across a periodic wall a rank may be its own neighbour.
 template <class Real>
 class HaloExchange {
@@ -20,20 +20,9 @@ class HaloExchange {
   void refresh(Real* state);
 
  private:
-  /// Boxes to move, held where the back end can read them.
-  struct Copies {
-    Copies() = default;
-    Copies(Backend& backend, const std::vector<BoxCopy>& list);
-    CopyBoxes<Real> between(const Real* source, Real* target) const {
-      return {boxes.size(), boxes.data(), largest, source, target};
-    }
-    Buffer<BoxCopy> boxes;
-    Index largest = 0;
-  };
-
   /// The messages in one direction, one after another in a buffer.
   struct Traffic {
-    Copies copies;
+    BoxCopies copies;
     Buffer<Real> packed;
     Buffer<Real> staged;  ///< The host's copy, if MPI cannot read `packed`.
     std::vector<Message> messages;
@@ -41,7 +30,7 @@ class HaloExchange {
 
   Backend& backend_;
   Communicator communicator_;
-  Copies wrapped_;
+  BoxCopies wrapped_;
   Traffic outgoing_;
   Traffic incoming_;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "solvers/core/derivative.hpp"
 #include "solvers/core/layout.hpp"
 #include "solvers/geometry/painter.hpp"
 #include "solvers/numerics/interpolation.hpp"
@@ -20,11 +22,36 @@ struct FieldInfo {
   bool at_half_steps = false;
 };
 
-/// How a source of unit density drives one field: by strength * coefficient * waveform each step.
+/// How a source of unit density drives one array: by strength * coefficient * signal each step.
 struct Drive {
-  int field = 0;
+  int field = 0;  ///< Whose points are driven.
   double strength = 0;
-  int coefficient = 0;
+  std::optional<int> coefficient;  ///< Of the coefficient rule.
+  std::optional<int> slot = std::nullopt;  ///< The array that is driven, if it is not the field's own.
+};
+
+/// How a source's signal in step n follows from its waveform.
+struct SignalRule {
+  double lag = 0;  ///< It is taken at n + lag steps.
+  int order = 0;   ///< 1 for the derivative, and -1 for the integral.
+};
+
+/// One kernel launch of a step, and what it changes that neighbours need.
+struct Phase {
+  FieldRange slots;
+  bool in_layer_memory = false;  ///< The slots then number the layers' memory, not fields.
+};
+
+/// The shape of a physics' state, and how a step goes through it.
+struct Stepping {
+  SchemeForm form = SchemeForm::half_steps;
+  std::vector<Phase> phases;
+  int slots = 0;           ///< Arrays the size of the grid: the fields, and whatever else a point remembers.
+  int layer_memories = 0;  ///< Arrays for each axis, the size of its layers.
+  int halo_depth = 1;      ///< Also how far interpolation reaches.
+  bool mirrors_walls = false;  ///< Walls are images in the border, not entries in the scale tables.
+  Weights<double> weights;
+  double values_moved = 0;  ///< The least that a step reads and writes for a point, layers aside.
 };
 
 /// What the engine must know of a kind of wave to set a job up. The point update, which kernels
@@ -34,13 +61,11 @@ class Physics {
   virtual ~Physics() = default;
 
   virtual const std::vector<FieldInfo>& fields() const = 0;
-  /// The sign of a field's mirror image in a wall across an axis.
-  virtual double parity(int field, int axis, Boundary wall) const = 0;
+  virtual const Stepping& stepping() const = 0;
+  /// "order 8, constant density", or nothing.
+  virtual std::string description() const { return ""; }
 
-  /// How many points a step reaches in each direction.
-  virtual int halo_depth() const = 0;
-  /// The derivatives along each axis that a step takes.
-  virtual int layer_memories() const = 0;
+  virtual WallRule wall_rule(int field, int axis, Boundary wall, bool for_source) const = 0;
   /// What a difference along an axis is multiplied by, absorbing layers aside.
   virtual double difference_scale(int axis, Index point, Stagger stagger) const = 0;
 
@@ -50,16 +75,18 @@ class Physics {
   virtual double shortest_wavelength(double frequency) const = 0;
 
   virtual CoefficientRule coefficient_rule() const = 0;
-  virtual std::vector<Drive> drives(const Source& source) const = 0;
-  /// Joules in a unit of the scheme's energy.
-  virtual double energy_unit() const = 0;
-};
+  /// What kernels read instead of packs, for a medium that is painted dense.
+  virtual std::optional<CoefficientRule> dense_rule() const { return std::nullopt; }
 
-inline AxisSampling sampling_of(const Physics& physics, const Grid& grid, int field, int axis) {
-  const auto& walls = grid[axis].boundary;
-  return {&grid[axis],
-          physics.fields()[field].stagger[axis],
-          {physics.parity(field, axis, walls[kLow]), physics.parity(field, axis, walls[kHigh])}};
-}
+  /// `around` is the substance at the middle of the source.
+  virtual std::vector<Drive> drives(const Source& source, const Substance& around) const = 0;
+  virtual SignalRule signal_rule(const Source& source) const = 0;
+
+  };
+
+AxisSampling sampling_of(const Physics& physics, const Grid& grid, int field, int axis, bool for_source);
+
+/// The root of the sum of 1 / spacing^2 over the axes that the grid extends in.
+double inverse_diagonal(const Grid& grid);
 
 }  // namespace undula

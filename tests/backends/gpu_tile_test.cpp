@@ -14,16 +14,16 @@
 namespace undula {
 namespace {
 
-constexpr int kThreads = 128;
+constexpr int kThreads = gpu::kFusedTile.threads;
 
 void run_blocks(const Sweep<float>& sweep) {
   const gpu::Tiling tiling =
-      gpu::tile({sweep.axis[0].count / 4, sweep.axis[1].count, sweep.axis[2].count}, kThreads, 1);
-  ASSERT_LE(tiling.threads(), kThreads);
+      gpu::tile({sweep.axis[0].count / 4, sweep.axis[1].count, sweep.axis[2].count}, gpu::kFusedTile, 1);
+  ASSERT_LE(tiling.threads_with_rim(), kThreads);
   for (unsigned block = 0; block < tiling.blocks(); ++block) {
     std::vector<gpu::FusedThread<maxwell::YeeScheme, float>> threads;
     threads.reserve(kThreads);
-    for (int n = 0; n < tiling.threads(); ++n) threads.emplace_back(sweep, tiling, block, n);
+    for (int n = 0; n < tiling.threads_with_rim(); ++n) threads.emplace_back(sweep, tiling, block, n);
     gpu::SharedPlane<float, kThreads> shared{};
     while (!threads.front().finished()) {
       for (auto& thread : threads) thread.first_half(shared);
@@ -50,8 +50,8 @@ geometry: [{shape: sphere, center: [9, 2, 3], radius: 6, material: a}]
   CpuBackend cpu(usable_instruction_sets().back());
   const Job job{scenario, *physics, whole, alone, cpu};
   const StateLayout layout(scenario.grid, *physics, whole.stored(0), cpu.granule());
-  const Subdomain<float> subdomain(job, layout,
-                                   paint<float>(scenario, layout.field, physics->coefficient_rule()), false);
+  Subdomain<float> subdomain(job, layout, false);
+  subdomain.clear();
   std::mt19937 random(1);
   for (const ArrayView& array : layout.arrays) {
     for_each_point(array.box, [&](const Index3& point) {
@@ -61,7 +61,7 @@ geometry: [{shape: sphere, center: [9, 2, 3], radius: 6, material: a}]
 
   const Sweep<float> between_copies = subdomain.next_sweep();
   run_blocks(between_copies);
-  make_kernels<float>(scenario, cpu)->advance(subdomain.current_sweep());
+  make_kernels<float>(scenario.physics, *physics, cpu)->advance(subdomain.current_sweep(), 0);
   Index differing = 0;
   for (Index n = 0; n < layout.size; ++n) differing += between_copies.next[n] != subdomain.state()[n] ? 1 : 0;
   EXPECT_EQ(differing, 0);

@@ -22,7 +22,7 @@ TEST(Painter, GivesEachPointWhatItWouldGetAloneWithAnyNumberOfMaterials) {
     return std::uniform_real_distribution(low, high)(random);
   };
   for (int n = 1; n <= 300; ++n) {
-    scenario.materials.push_back({"", between(1, 9), between(1, 2), between(0, 1e-3), n % 50 == 0});
+    static_cast<Substance&>(scenario.materials.emplace_back()) = {between(1, 9), between(1, 2), between(0, 1e-3), n % 50 == 0};
     const Vec3 center{between(0, 37), between(0, 15), between(0, 13)};
     const double size = n < 4 ? 7 : between(0.1, 1);
     const Region cube = Region{center, center}.grown({size, size, size});
@@ -34,10 +34,11 @@ TEST(Painter, GivesEachPointWhatItWouldGetAloneWithAnyNumberOfMaterials) {
   const auto painted = paint<double>(scenario, layout, rule);
 
   const Scene whole(scenario);
+  const Medium medium(scenario, layout.box());
   std::vector<double> alone(rule.count);
   Index differing = 0;
   for_each_point(layout.box(), [&](const Index3& point) {
-    rule.evaluate(whole, point, alone);
+    rule.evaluate(medium, whole, point, alone);
     for (int n = 0; n < rule.count; ++n) differing += painted.at(layout, point, n) != alone[n] ? 1 : 0;
   });
   EXPECT_EQ(differing, 0);

@@ -12,11 +12,10 @@ namespace {
 
 class MemorySink final : public Sink {
  public:
-  explicit MemorySink(double time_step) : time_step_(time_step) {}
 
   int declare(Series series) override {
     for (Index n = 0; n < series.records; ++n) {
-      recording.times[series.name].push_back(static_cast<double>(n * series.every) * time_step_);
+      recording.times[series.name].push_back(series.time_of(n));
     }
     series_.push_back(std::move(series));
     return static_cast<int>(series_.size()) - 1;
@@ -25,7 +24,7 @@ class MemorySink final : public Sink {
   void append(int id, int variable, Index records, const Slab& /*slab*/, const void* values) override {
     const Series& series = series_[id];
     std::vector<double>& kept = recording.values[series.name + "/" + series.variables[variable].name];
-    const Index count = records * static_cast<Index>(series.values_per_record());
+    const Index count = records * static_cast<Index>(series.values_per_record()) * (series.complex ? 2 : 1);
     if (series.precision == Precision::float32) {
       kept.insert(kept.end(), static_cast<const float*>(values), static_cast<const float*>(values) + count);
     } else {
@@ -36,7 +35,6 @@ class MemorySink final : public Sink {
   Recording recording;
 
  private:
-  double time_step_;
   std::vector<Series> series_;
 };
 
@@ -57,12 +55,13 @@ Trace Recording::trace(const std::string& name, std::size_t point) const {
 Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend, bool in_place) {
   const Scenario scenario = scenario_of(yaml, overrides);
   const auto physics = make_physics(scenario);
-  const Decomposition whole(scenario.grid, {1, 1, 1}, physics->halo_depth());
+  const Decomposition whole(scenario.grid, {1, 1, 1}, physics->stepping().halo_depth);
   const Communicator alone = Communicator::alone();
   CpuBackend cpu(usable_instruction_sets().back());
-  MemorySink sink(scenario.time_step);
-  const auto simulation = start_simulation(
-      {scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place, sink);
+  MemorySink sink;
+  const auto simulation = make_simulation(
+      {scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place);
+  simulation->begin(0, sink);
   simulation->advance(scenario.steps);
   simulation->finish();
   return sink.recording;

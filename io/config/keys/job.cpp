@@ -3,8 +3,16 @@
 namespace undula {
 namespace {
 
-constexpr std::array kPhysicsNames{"maxwell"};
+constexpr std::array kPhysicsNames{"maxwell", "acoustic", "elastic"};
 constexpr std::array kPrecisionNames{"single", "double"};
+
+Type<int> order() {
+  const auto even = [](Index order) {
+    if (order % 2 != 0) throw QuantityError("it must be 2, 4, 6 or 8");
+    return static_cast<int>(order);
+  };
+  return converted<int>(integer(2, 8), even, [](int order) { return Index{order}; });
+}
 
 Type<GridConfig> grid() {
   return Record<GridConfig>()
@@ -13,6 +21,8 @@ Type<GridConfig> grid() {
                 "The highest corner. An axis on which it equals `min` is collapsed, for a 2D or 1D run.")
       .required("spacing", &GridConfig::spacing, per_axis(quantity(kLength, kNotNegative)),
                 "The size of a cell. It shrinks as needed to fit a whole number of cells.")
+      .optional("order", &GridConfig::order, order(), "Of the differences in space; by default 8 for acoustic and 4 for elastic.")
+      .only(kMechanical)
       .type();
 }
 
@@ -28,12 +38,12 @@ Type<TimeConfig> time() {
 
 Type<BoundariesConfig> boundaries() {
   using B = BoundariesConfig;
-  const auto kind = choice_of<Boundary>({"absorbing", "periodic", "pec", "pmc"});
+  const auto kind = choice_of<Boundary>({"absorbing", "periodic", "pec", "pmc", "free", "rigid"});
   return Record<B>()
       .optional(
           "all", &B::all, kind,
-          "Every face that no other key names. Walls lie exactly on the grid's faces: `pec` is a perfect "
-          "electric conductor, `pmc` a magnetic one.")
+          "Every face that no other key names. Walls lie exactly on the grid's faces: perfect electric and magnetic "
+                "conductors (`pec`, `pmc`) for maxwell, and `free` or `rigid` ones for acoustic and elastic.")
       .optional("x", &B::x, kind, "Both faces across x.")
       .optional("y", &B::y, kind, "Both faces across y.")
       .optional("z", &B::z, kind, "Both faces across z.")
@@ -44,7 +54,7 @@ Type<BoundariesConfig> boundaries() {
       .optional("z_min", &B::z_min, kind, "One face; it overrides `z`.")
       .optional("z_max", &B::z_max, kind, "One face; it overrides `z`.")
       .optional("absorbing_cells", &B::absorbing_cells, integer(1, 10'000),
-                "The thickness of the absorbing layers, which lie outside the grid.")
+                "The thickness of the absorbing layers, which lie outside the grid; by default 10 for maxwell, and otherwise 16.")
       .type();
 }
 
@@ -60,6 +70,14 @@ Type<Vec3> keys::direction() {
   };
   return converted<Vec3>(tuple_of<3>(quantity(kPlainNumber)), not_zero,
                          [](const Vec3& vector) { return vector; });
+}
+
+PhysicsSet physics_in(const Node& root) {
+  const Node* named = root.find("physics");
+  for (unsigned n = 0; named != nullptr && n < kPhysicsNames.size(); ++n) {
+    if (named->text == kPhysicsNames[n]) return static_cast<PhysicsSet>(1U << n);
+  }
+  return kAnyPhysics;
 }
 
 const char* name_of(PhysicsKind physics) { return kPhysicsNames[static_cast<int>(physics)]; }
@@ -78,9 +96,9 @@ const Type<Config>& config_type() {
           .optional("boundaries", &Config::boundaries, boundaries(),
                     "What happens to waves at the grid's faces.")
           .optional("materials", &Config::materials, by_name(keys::material()),
-                    "Materials by name; `vacuum` and `pec` are built in.")
+                    "Materials by name; for maxwell, `vacuum` and `pec` are built in.")
           .optional("background", &Config::background, text("a material's name"),
-                    "What fills the grid at first.")
+                    "What fills the grid at first; by default `vacuum` for maxwell, and otherwise the only material.")
           .optional(
               "geometry", &Config::geometry, list_of(keys::solid()),
               "Shapes, painted in order: the later one wins. They are cut off at the grid's faces, and what "
@@ -88,6 +106,9 @@ const Type<Config>& config_type() {
           .optional("sources", &Config::sources, list_of(keys::source()), "What makes the waves.")
           .optional("monitors", &Config::monitors, by_name(keys::monitor()),
                     "What to record, by name; the name is the group in results.h5.")
+          .optional("survey", &Config::survey, keys::survey(),
+                    "Runs the job once for each shot, in the same medium. A shot's position is where the first source goes; "
+                    "the other sources keep their places beside it.")
           .type();
   return type;
 }

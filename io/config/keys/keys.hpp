@@ -9,6 +9,7 @@ Type<MaterialConfig> material();
 Type<SolidConfig> solid();
 Type<SourceConfig> source();
 Type<MonitorConfig> monitor();
+Type<SurveyConfig> survey();
 
 Type<Vec3> position();
 /// A corner of a region, which may lie at infinity.

@@ -4,39 +4,77 @@
 #include "solvers/core/text.hpp"
 #include "solvers/engine/catalogue.hpp"
 #include "solvers/geometry/footprint.hpp"
+#include "solvers/numerics/signal.hpp"
 
 namespace undula {
+namespace {
+
+void advise_on_resolution(const Cursor& at, const Scenario& scenario) {
+  // By order; each lags by about as much as the second does at 10.
+  const double fewest = std::array{10.0, 4.5, 3.6, 3.2}[scenario.order / 2 - 1];
+  const double wavelength = make_physics(scenario)->shortest_wavelength(scenario.band.high);
+  const double cells = wavelength / scenario.grid.coarsest_spacing();
+  if (cells >= fewest) return;
+  at.warn(fmt::format("only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and spread; a spacing of {} gives {}",
+                      std::floor(cells * 100) / 100, with_prefix(scenario.band.high, "Hz"), with_prefix(0.9995 * wavelength / fewest, "m"), fewest));
+}
+
+/// On a free surface of a fluid the pressure is always zero.
+bool is_on_free_surface(const Scenario& scenario, const Vec3& position) {
+  for (int a = 0; a < 3 && scenario.physics == PhysicsKind::acoustic; ++a) {
+    if (scenario.grid[a].lies_on(Boundary::free, position[a])) return true;
+  }
+  return false;
+}
+
+void advise_on_source(const Cursor& at, const Scenario& scenario, const Source& source) {
+  const double duration = static_cast<double>(scenario.steps) * scenario.time_step;
+  const auto [begins, ends] = span_of(*source.waveform);
+  const double frequency = band_of(*source.waveform).high;
+  // A short trial run is no mistake; one that is a thousand times too short is a wrong unit.
+  if (begins > 1000 * duration || ends < 0 || frequency * duration < 1e-3) {
+    at["waveform"].warn(fmt::format("this waveform, which starts at {} and reaches {}, does next to nothing in a run of {}; check its units",
+                                    with_prefix(std::max(begins, 0.0), "s"), with_prefix(frequency, "Hz"), with_prefix(duration, "s")));
+  }
+}
+
+}  // namespace
 
 void Resolution::advise() const {
-  constexpr double kFewestCellsPerWavelength = 10;
   if (scenario.sources.empty()) {
     root["sources"].warn("there is no source, so every field stays zero");
   } else {
-    const double wavelength = make_physics(scenario)->shortest_wavelength(scenario.band.high);
-    const double cells = wavelength / scenario.grid.coarsest_spacing();
-    if (cells < kFewestCellsPerWavelength) {
-      root["grid"]["spacing"].warn(fmt::format(
-          "only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and spread; a "
-          "spacing of {} gives {}",
-          std::floor(cells * 100) / 100, with_prefix(scenario.band.high, "Hz"),
-          with_prefix(0.9995 * wavelength / kFewestCellsPerWavelength, "m"), kFewestCellsPerWavelength));
+    advise_on_resolution(root["grid"]["spacing"], scenario);
+  }
+
+  for (std::size_t n = 0; n < scenario.sources.size(); ++n) {
+    const Source& source = scenario.sources[n];
+    const Cursor at = root["sources"][entry_of_source[n]];
+    if (n == 0 || entry_of_source[n] != entry_of_source[n - 1]) advise_on_source(at, scenario, source);
+    for (Index shot = 0; shot < scenario.runs() && source.excitation == Excitation::pressure; ++shot) {
+      if (!is_on_free_surface(scenario, source.region.min + scenario.shift_of(shot))) continue;
+      at.warn("a source of pressure on a free surface radiates nothing; put it below the surface");
+      break;
     }
   }
 
   for (std::size_t n = 0; n < scenario.geometry.size(); ++n) {
     const Solid& solid = scenario.geometry[n];
     if (touches_grid(scenario, solid)) continue;
-    root["geometry"][n].warn(
-        fmt::format("this shape touches no cell, so it has no effect; check its position and units{}",
-                    scenario.materials[solid.material].perfect_conductor
-                        ? ", and that thin metal lies on a plane of nodes"
-                        : ""));
+    root["geometry"][n].warn(fmt::format("this shape touches no cell, so it has no effect; check its position and units{}",
+                                         scenario.materials[solid.material].perfect_conductor ? ", and that thin metal lies on a plane of nodes" : ""));
   }
 
   for (std::size_t n = 0; n < scenario.monitors.size(); ++n) {
-    if (scenario.monitors[n].every <= scenario.steps) continue;
-    root["monitors"][n]["every"].warn(fmt::format(
-        "the run has only {}, so this records nothing but the empty start", counted(scenario.steps, "step")));
+    const MonitorRequest& monitor = scenario.monitors[n];
+    if (monitor.every > scenario.steps) {
+      root["monitors"][n]["every"].warn(fmt::format("the run has only {}, so this records nothing but the empty start", counted(scenario.steps, "step")));
+    }
+    const auto* probe = std::get_if<Probe>(&monitor.points);
+    const auto on_surface = [&](const Vec3& position) { return is_on_free_surface(scenario, position + probe->offsets.front()); };
+    if (probe != nullptr && std::any_of(probe->positions.begin(), probe->positions.end(), on_surface)) {
+      root["monitors"][n].warn("the pressure on a free surface is always zero; put the points below the surface");
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/config/resolve/resolve.hpp"
+#include "solvers/core/derivative.hpp"
 #include "solvers/core/text.hpp"
 
 namespace undula {
@@ -29,7 +30,7 @@ void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, 
       continue;
     }
     axis.boundary[side] = named.value_or(given.all);
-    axis.layer_cells[side] = axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells : 0;
+    axis.layer_cells[side] = axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells.value_or(0) : 0;
   }
   if (at.usable() &&
       (axis.boundary[kLow] == Boundary::periodic) != (axis.boundary[kHigh] == Boundary::periodic)) {
@@ -38,11 +39,14 @@ void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, 
   }
 }
 
-std::string extent_text(const Axis& axis, int a) {
-  if (axis.collapsed())
-    return fmt::format("lies in the plane {} = {}", kAxisNames[a], with_prefix(axis.min, "m"));
-  return fmt::format("spans {} to {} in {}", with_prefix(axis.min, "m"), with_prefix(axis.max, "m"),
-                     kAxisNames[a]);
+/// Reports a kind of wall that belongs to another physics.
+void check_walls(const BoundariesConfig& given, const Cursor& at, bool maxwell) {
+  using Entry = std::pair<const char*, std::optional<Boundary>>;
+  for (const auto& [key, kind] : {Entry{"all", given.all}, {"x", given.x}, {"y", given.y}, {"z", given.z}, {"x_min", given.x_min}, {"x_max", given.x_max},
+                                  {"y_min", given.y_min}, {"y_max", given.y_max}, {"z_min", given.z_min}, {"z_max", given.z_max}}) {
+    if (!kind || !is_wall(*kind) || !at[key].given() || maxwell == (kind == Boundary::pec || kind == Boundary::pmc)) continue;
+    at[key].error(fmt::format("{}: that wall belongs to another physics; use absorbing, periodic, {}", key, maxwell ? "pec or pmc" : "free or rigid"));
+  }
 }
 
 }  // namespace
@@ -60,7 +64,12 @@ bool is_ordered(const Cursor& at, const Region& region) {
 
 void Resolution::resolve_grid() {
   const Cursor at = root["grid"];
-  const GridConfig& given = config.grid;
+  GridConfig& given = config.grid;
+  const bool maxwell = scenario.physics == PhysicsKind::maxwell;
+  if (!config.boundaries.absorbing_cells) config.boundaries.absorbing_cells = maxwell ? 10 : 16;
+  if (!maxwell && !at["order"].given()) given.order = scenario.physics == PhysicsKind::acoustic ? 8 : 4;
+  scenario.order = given.order.value_or(2);
+  check_walls(config.boundaries, root["boundaries"], maxwell);
   if (!at["min"].given() || !at["max"].given() || !is_ordered(at, given)) return;
   if (given.min == given.max)
     return at["max"].error("max equals min on every axis; give the grid an extent on at least one");
@@ -76,6 +85,11 @@ void Resolution::resolve_grid() {
     }
     cells[a] = std::max(cells_to_cover(given.max[a] - given.min[a], given.spacing[a]), 1.0);
     total *= cells[a];
+    if (countable && !maxwell && cells[a] < kWidestRadius) {
+      at["spacing"].error(fmt::format("spacing: it leaves fewer than {} cells in {}, which the differences need; refine it, or collapse that axis",
+                                      kWidestRadius, kAxisNames[a]));
+      countable = false;
+    }
   }
   if (countable &&
       !(total <= kMostCells && *std::max_element(cells.begin(), cells.end()) <= kMostCellsOnAnAxis)) {
@@ -95,31 +109,6 @@ void Resolution::resolve_grid() {
   }
   extent_known = true;
   grid_known = countable;
-}
-
-Vec3 Resolution::position_in_grid(const Cursor& at, const Vec3& position, const std::string& what) const {
-  if (!extent_known || !at.given()) return position;
-  const Region allowed = scenario.grid.tolerant_region();
-  for (int a = 0; a < 3; ++a) {
-    if (position[a] >= allowed.min[a] && position[a] <= allowed.max[a]) continue;
-    at.error(fmt::format("{} {} is outside the grid, which {}; move it inside (a bare number is in metres)",
-                         what, position_text(position), extent_text(scenario.grid[a], a)));
-    break;
-  }
-  return scenario.grid.region().clamp(position);
-}
-
-Region Resolution::region_in_grid(const Cursor& at, const Region& region) const {
-  if (!is_ordered(at, region) || !extent_known) return {};
-  const Region allowed = scenario.grid.tolerant_region();
-  for (int a = 0; a < 3; ++a) {
-    if (region.max[a] >= allowed.min[a] && region.min[a] <= allowed.max[a]) continue;
-    at[region.max[a] < allowed.min[a] ? "max" : "min"].error(
-        fmt::format("the region is outside the grid, which {}; move it inside (a bare number is in metres)",
-                    extent_text(scenario.grid[a], a)));
-    break;
-  }
-  return scenario.grid.region().clip(region);
 }
 
 }  // namespace undula

@@ -1,56 +1,8 @@
-#include <map>
-
-#include <fmt/core.h>
-
-#include "io/config/resolve/resolve.hpp"
+#include "io/config/resolve/materials.hpp"
 #include "solvers/core/overloaded.hpp"
 
 namespace undula {
 namespace {
-
-/// The materials that may be named, of which only those in use enter the scenario.
-class Palette {
- public:
-  explicit Palette(std::vector<Material>& in_use) : in_use_(in_use) {
-    defined_["vacuum"] = {"vacuum"};
-    defined_["pec"] = {"pec", 1, 1, 0, true};
-  }
-
-  void define(const Cursor& at, const std::string& name, MaterialConfig& given) {
-    if (given.index && given.permittivity) at["index"].error("give 'permittivity' or 'index', not both");
-    if (!given.index && !given.permittivity) given.permittivity = 1;
-    const double permittivity =
-        given.index ? square(*given.index) / given.permeability : given.permittivity.value_or(1);
-    if (!defined_.emplace(name, Material{name, permittivity, given.permeability, given.conductivity})
-             .second) {
-      at.error(fmt::format("'{}' is built in; give this material another name", name));
-    }
-    all_known = all_known && at.given() && at["index"].usable();
-  }
-
-  int use(const Cursor& at, const std::string& name) {
-    const auto material = defined_.find(name);
-    if (material == defined_.end()) {
-      std::vector<std::string> names;
-      names.reserve(defined_.size());
-      for (const auto& entry : defined_) names.push_back(entry.first);
-      if (at.given())
-        at.error(fmt::format("material '{}' is not under 'materials'; {}", name, suggestion(name, names)));
-      all_known = false;
-      return 0;
-    }
-    const auto [known, fresh] = index_of_.emplace(name, static_cast<int>(in_use_.size()));
-    if (fresh) in_use_.push_back(material->second);
-    return known->second;
-  }
-
-  bool all_known = true;
-
- private:
-  std::vector<Material>& in_use_;
-  std::map<std::string, Material> defined_;
-  std::map<std::string, int> index_of_;
-};
 
 Shape shape_of(const Cursor& at, const SolidConfig& solid) {
   return std::visit(Overloaded{[&](const Cuboid& cuboid) -> Shape {
@@ -74,11 +26,11 @@ Shape shape_of(const Cursor& at, const SolidConfig& solid) {
 }  // namespace
 
 void Resolution::resolve_medium() {
-  Palette palette(scenario.materials);
-  for (std::size_t n = 0; n < config.materials.size(); ++n) {
-    palette.define(root["materials"][n], config.materials[n].first, config.materials[n].second);
-  }
-  palette.use(root["background"], config.background);
+  Palette palette(*this);
+  if (!config.background && scenario.physics == PhysicsKind::maxwell) config.background = "vacuum";
+  if (!config.background && config.materials.size() == 1) config.background = config.materials.front().first;
+  if (!config.background && root["materials"].usable()) root["materials"].error("'background' is missing; add it, with the name of the material that fills the grid");
+  palette.use(root["background"], config.background.value_or(""));
   for (std::size_t n = 0; n < config.geometry.size(); ++n) {
     const Cursor at = root["geometry"][n];
     const auto& name = std::visit([](const auto& solid) -> const std::string& { return solid.material; },
@@ -86,6 +38,7 @@ void Resolution::resolve_medium() {
     if (at["shape"].given())
       scenario.geometry.push_back({shape_of(at, config.geometry[n]), palette.use(at["material"], name)});
   }
+  palette.check_unused();
   materials_known = palette.all_known;
 }
 

@@ -1,126 +1,201 @@
 #include <fmt/core.h>
 
 #include "io/config/resolve/resolve.hpp"
+#include "io/segy/segy_writer.hpp"
+#include "solvers/core/errors.hpp"
+#include "solvers/core/text.hpp"
 #include "solvers/engine/catalogue.hpp"
+#include "solvers/monitors/series.hpp"
+#include "solvers/numerics/resampler.hpp"
+#include "solvers/numerics/signal.hpp"
 
 namespace undula {
 namespace {
 
-/// The n-th of `count` evenly spaced values, with both ends exact.
-double spread(double first, double last, Index n, Index count) {
-  const double along = count == 1 ? 0.5 : static_cast<double>(n) / static_cast<double>(count - 1);
-  return first == last ? first : (1 - along) * first + along * last;
-}
-
 class MonitorResolver {
  public:
-  MonitorResolver(const Resolution& resolution, Cursor at, MonitorRequest& request)
-      : resolution_(resolution), at_(at), request_(request) {
-    const auto physics = make_physics(resolution.scenario);
-    for (const FieldInfo& field : physics->fields()) field_names_.push_back(field.name);
-  }
+  MonitorResolver(const Resolution& resolution, const Physics& physics, const Cursor& at, MonitorRequest& request)
+      : resolution_(resolution), scenario_(resolution.scenario), physics_(physics), at_(at), request_(request) {}
 
   void operator()(ProbeConfig& given) const {
-    Probe probe{fields_of(given.fields), {}, points_of(given)};
-    probe.offsets.resize(probe.fields.size());
-    for (std::size_t n = 0; given.offsets && n < given.offsets->size(); ++n) {
-      const auto& [name, offset] = (*given.offsets)[n];
-      const Cursor at = at_["offsets"][n];
-      const auto listed = std::find(given.fields.begin(), given.fields.end(), name);
-      if (listed == given.fields.end()) {
-        if (at_["fields"].given())
-          at.error(
-              fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
-        continue;
-      }
-      probe.offsets[listed - given.fields.begin()] = offset;
-      for (const Vec3& position : probe.positions)
-        resolution_.position_in_grid(at, position + offset, "the shifted position");
+    resolve_fields(given.fields);
+    const bool from_survey = given.spread == Probe::Spread::of_each_shot;
+    if (given.ways() > (from_survey ? 0 : 1) || (given.ways() == 0 && !from_survey && at_.given())) {
+      at_.error("a probe needs exactly one of 'positions', 'line', 'grid', 'table' and 'spread: segy'");
     }
-    request_.quantity = std::move(probe);
-    schedule(given.every);
+    Probe probe{resolution_.points_in_grid(at_, given), std::vector<Vec3>(given.fields.size()), given.spread};
+    resolve_spread(probe);
+    resolve_offsets(given, probe);
+    request_.points = std::move(probe);
+    request_.segy = given.segy;
+    if (!resolution_.time_known) return;
+    request_.interval = given.every.seconds;
+    request_.every = given.every.seconds > 0 ? 1 : given.every.steps;
+    if (given.every.seconds > 0) check_resampling();
+    if (given.segy && at_.given() && at_["every"].usable()) check_segy();
   }
 
   void operator()(SnapshotConfig& given) const {
     constexpr Index kDefaultFrames = 10;
-    request_.quantity =
-        Snapshot{fields_of(given.fields), resolution_.region_in_grid(at_, given), given.stride};
-    if (!given.every) given.every = {std::max<Index>(resolution_.scenario.steps / kDefaultFrames, 1)};
+    resolve_lattice(MonitorKind::snapshot, given);
+    if (!given.every) given.every = {std::max<Index>(scenario_.steps / kDefaultFrames, 1)};
     schedule(*given.every);
   }
 
   void operator()(EnergyConfig& given) const {
-    request_.quantity = TotalEnergy{};
+    request_.kind = MonitorKind::energy;
     schedule(given.every);
+  }
+
+  void operator()(PeakConfig& given) const { resolve_map(MonitorKind::peak, given); }
+  void operator()(RmsConfig& given) const { resolve_map(MonitorKind::rms, given); }
+
+  void operator()(DftConfig& given) const {
+    resolve_lattice(MonitorKind::dft, given);
+    if (given.ways() + (given.min || given.max || given.stride ? 1 : 0) > 1) at_.error("give this monitor a region, or points in one way, but not both");
+    if (given.ways() > 0) request_.points = Probe{resolution_.points_in_grid(at_, given), std::vector<Vec3>(given.fields.size())};
+    request_.frequencies = given.frequencies;
+    if (resolution_.config.sources.empty()) at_.error("a dft is relative to the first source, but there is none; add one");
+    if (resolution_.time_known && resolution_.sources_known && !scenario_.sources.empty() && at_["frequencies"].given()) schedule_transform(given);
   }
 
  private:
   void schedule(Interval& every) const {
     if (!resolution_.time_known) return;
-    if (every.seconds > 0) {
-      every = {static_cast<Index>(
-          std::clamp(std::round(every.seconds / resolution_.scenario.time_step), 1.0, 1e15))};
-    }
+    if (every.seconds > 0) every = {static_cast<Index>(std::clamp(std::round(every.seconds / scenario_.time_step), 1.0, 1e15))};
     request_.every = every.steps;
   }
 
-  std::vector<int> fields_of(const std::vector<std::string>& names) const {
-    std::vector<int> fields;
+  /// `records` is how many must still come after that time.
+  void start_at(double time, Index records) const {
+    const double first = std::ceil(time / scenario_.time_step / static_cast<double>(request_.every) - 1e-9);
+    const Index last = scenario_.steps / request_.every;
+    if (first + static_cast<double>(records) > static_cast<double>(last + 1)) {
+      return at_["start"].error(fmt::format("start: too little of the run's {} is left after it; start earlier, or run longer",
+                                            with_prefix(static_cast<double>(scenario_.steps) * scenario_.time_step, "s")));
+    }
+    request_.first_step = static_cast<Index>(first) * request_.every;
+  }
+
+  void resolve_lattice(MonitorKind kind, const LatticeConfig& given) const {
+    request_.kind = kind;
+    resolve_fields(given.fields);
+    const Region region{given.min.value_or(Region{}.min), given.max.value_or(Region{}.max)};
+    request_.points = Lattice{resolution_.region_in_grid(at_, region), given.stride.value_or(Index3{1, 1, 1})};
+  }
+
+  void resolve_map(MonitorKind kind, MapConfig& given) const {
+    resolve_lattice(kind, given);
+    schedule(given.every);
+    if (resolution_.time_known) start_at(given.start, 1);
+  }
+
+  void schedule_transform(DftConfig& given) const {
+    // Images of the highest frequency then lie well beyond the tail of any waveform's spectrum.
+    constexpr double kSamplesInPeriod = 6;
+    constexpr double kPeriodsOfASine = 4;
+    const Waveform& waveform = *scenario_.sources.front().waveform;
+    const Band band = band_of(waveform);
+    const bool steady = std::holds_alternative<Sine>(waveform);
+    double highest = scenario_.band.high;
+    for (std::size_t n = 0; n < given.frequencies.size(); ++n) {
+      const double frequency = given.frequencies[n];
+      highest = std::max(highest, frequency);
+      if (frequency * scenario_.time_step > 0.25) {
+        at_["frequencies"][n].error(fmt::format("{} is too high for steps of {}; check its unit", with_prefix(frequency, "Hz"), with_prefix(scenario_.time_step, "s")));
+      } else if (frequency < band.low * (1 - 1e-9) || frequency > band.high * (1 + 1e-9)) {
+        at_["frequencies"][n].warn(fmt::format("the first source has little power at {}, so this amplitude will be mostly noise; its band is {} to {}",
+                                               with_prefix(frequency, "Hz"), with_prefix(band.low, "Hz"), with_prefix(band.high, "Hz")));
+      }
+    }
+    request_.every = static_cast<Index>(std::clamp(1 / (kSamplesInPeriod * highest * scenario_.time_step), 1.0, 1e15));
+    const double duration = static_cast<double>(scenario_.steps) * scenario_.time_step;
+    start_at(given.start.value_or(steady ? std::max(duration - kPeriodsOfASine / band.peak, 0.0) : 0), 3);
+  }
+
+  void resolve_fields(const std::vector<std::string>& names) const {
+    std::vector<std::string> known;
+    for (const FieldInfo& field : physics_.fields()) {
+      if (!field.name.empty()) known.push_back(field.name);
+    }
     for (std::size_t n = 0; n < names.size(); ++n) {
       const Cursor at = at_["fields"][n];
-      const auto field = static_cast<int>(std::find(field_names_.begin(), field_names_.end(), names[n]) -
-                                          field_names_.begin());
-      if (at.given() && field == std::ssize(field_names_)) {
-        at.error(fmt::format("'{}' is not a field of {}; {}", names[n], name_of(resolution_.scenario.physics),
-                             suggestion(names[n], field_names_)));
-      } else if (at.given() && std::find(fields.begin(), fields.end(), field) != fields.end()) {
+      const auto field = static_cast<int>(std::find(known.begin(), known.end(), names[n]) - known.begin());
+      if (field == std::ssize(known)) {
+        if (at.given()) at.error(fmt::format("'{}' is not a field of {}; {}", names[n], name_of(scenario_.physics), suggestion(names[n], known)));
+      } else if (std::find(request_.fields.begin(), request_.fields.end(), field) != request_.fields.end()) {
         at.error(fmt::format("'{}' is listed twice; remove one", names[n]));
+      } else {
+        request_.fields.push_back(field);
       }
-      fields.push_back(field);
-    }
-    return fields;
-  }
-
-  std::vector<Vec3> points_of(const ProbeConfig& given) const {
-    const int ways = (given.positions ? 1 : 0) + (given.line ? 1 : 0) + (given.grid ? 1 : 0);
-    if (ways > 1 || (ways == 0 && at_.given()))
-      at_.error("a probe needs exactly one of 'positions', 'line' and 'grid'");
-    std::vector<Vec3> points;
-    for (std::size_t n = 0; given.positions && n < given.positions->size(); ++n) {
-      points.push_back(resolution_.position_in_grid(at_["positions"][n], (*given.positions)[n], "position"));
-    }
-    if (given.line) append_line(*given.line, points);
-    if (given.grid && at_["grid"].given()) append_grid(*given.grid, points);
-    return points;
-  }
-
-  void append_line(const LineConfig& line, std::vector<Vec3>& points) const {
-    const Vec3 from = resolution_.position_in_grid(at_["line"]["from"], line.from, "position");
-    const Vec3 to = resolution_.position_in_grid(at_["line"]["to"], line.to, "position");
-    for (Index n = 0; n < line.count; ++n) {
-      Vec3& point = points.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) point[axis] = spread(from[axis], to[axis], n, line.count);
     }
   }
 
-  void append_grid(const PointGridConfig& grid, std::vector<Vec3>& points) const {
-    const Index3& count = grid.count;
-    if (count[0] * count[1] > kMostProbePoints / count[2]) {
-      return at_["grid"]["count"].error(
-          fmt::format("count: a probe holds at most {} points; use a snapshot", kMostProbePoints));
+  void resolve_spread(Probe& probe) const {
+    const std::optional<SurveyConfig>& survey = resolution_.config.survey;
+    if (probe.spread == Probe::Spread::moving && !survey) at_["spread"].error("spread: nothing moves without a 'survey'; add one, or remove this");
+    if (probe.spread != Probe::Spread::of_each_shot) return;
+    if (!survey || !survey->segy) return at_["spread"].error("spread: the survey has no 'segy' file to take the receivers from; add one");
+    for (const Shot& shot : scenario_.shots) {
+      if (probe.positions.empty()) probe.positions = shot.receivers;
+      if (shot.receivers.size() == probe.positions.size()) continue;
+      return at_["spread"].error(fmt::format("spread: one shot has {} receivers and another {}, but a gather has a fixed width; split the file, or "
+                                             "give the probe points of its own", probe.positions.size(), shot.receivers.size()));
     }
-    const Region region = resolution_.region_in_grid(at_["grid"], grid);
-    for_each_point({{}, count}, [&](const Index3& n) {
-      Vec3& point = points.emplace_back();
-      for (int axis = 0; axis < 3; ++axis)
-        point[axis] = spread(region.min[axis], region.max[axis], n[axis], count[axis]);
-    });
+  }
+
+  void resolve_offsets(const ProbeConfig& given, Probe& probe) const {
+    if (probe.positions.empty() || !at_["spread"].usable()) return;
+    const bool varies = probe.spread != Probe::Spread::fixed && !scenario_.shots.empty();
+    Region all{};
+    for (Index shot = 0; shot < (varies ? scenario_.runs() : 1); ++shot) {
+      const std::vector<Vec3> positions = varies ? scenario_.positions_in(shot, probe) : probe.positions;
+      if (shot == 0) all = {positions.front(), positions.front()};
+      for (const Vec3& position : positions) {
+        all = all.joined({position, position});
+        if (varies && !scenario_.grid.tolerant_region().contains({position, position})) {
+          resolution_.position_in_grid(at_["spread"], position, fmt::format("in shot {} the receiver at", shot));
+        }
+      }
+    }
+    for (std::size_t n = 0; given.offsets && n < given.offsets->size(); ++n) {
+      const auto& [name, offset] = (*given.offsets)[n];
+      const Cursor at = at_["offsets"][n];
+      const auto listed = std::find(given.fields.begin(), given.fields.end(), name);
+      if (listed == given.fields.end()) {
+        if (at_["fields"].given()) at.error(fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
+        continue;
+      }
+      probe.offsets[listed - given.fields.begin()] = offset;
+      for (const Vec3& corner : {all.min, all.max}) resolution_.position_in_grid(at, corner + offset, "the shifted position");
+    }
+  }
+
+  void check_resampling() const {
+    constexpr double kMostRecordsInAStep = 100;
+    const double passed = Resampler::kPassband / (2 * request_.interval);
+    if (request_.interval * kMostRecordsInAStep < scenario_.time_step) {
+      at_["every"].error(fmt::format("every: that is far shorter than the time step of {}; check its unit", with_prefix(scenario_.time_step, "s")));
+    } else if (passed < scenario_.band.high) {
+      at_["every"].warn(fmt::format("this interval keeps only what is under {}, but the sources reach {}; shorten it to record all of them",
+                                    with_prefix(passed, "Hz"), with_prefix(scenario_.band.high, "Hz")));
+    }
+  }
+
+  void check_segy() const {
+    const Series series = series_of(scenario_, physics_, request_);
+    try {
+      check_segy_limits(series.time_of(1), series.records);
+    } catch (const InputError& error) {
+      at_["segy"].error(fmt::format("segy: {} (set this probe's 'every' to a time, such as 2 ms)", error.what()));
+    }
   }
 
   const Resolution& resolution_;
+  const Scenario& scenario_;
+  const Physics& physics_;
   Cursor at_;
   MonitorRequest& request_;
-  std::vector<std::string> field_names_;
 };
 
 bool can_name_a_group(const std::string& name) {
@@ -131,15 +206,14 @@ bool can_name_a_group(const std::string& name) {
 }  // namespace
 
 void Resolution::resolve_monitors() {
+  const auto physics = make_physics(scenario);
   for (std::size_t n = 0; n < config.monitors.size(); ++n) {
     const Cursor at = root["monitors"][n];
     auto& [name, given] = config.monitors[n];
-    if (!can_name_a_group(name))
-      at.error(fmt::format(
-          "'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
+    if (!can_name_a_group(name)) at.error(fmt::format("'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
     if (!at["type"].given()) continue;
-    scenario.monitors.push_back({name, 1, {}});
-    std::visit(MonitorResolver(*this, at, scenario.monitors.back()), given);
+    scenario.monitors.emplace_back().name = name;
+    std::visit(MonitorResolver(*this, *physics, at, scenario.monitors.back()), given);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "io/config/config.hpp"
+#include "solvers/parallel/communicator.hpp"
 
 namespace undula {
 
@@ -13,15 +14,19 @@ struct Resolution {
   Cursor root;
   std::filesystem::path folder;  ///< What paths are relative to.
   Scenario& scenario;
+  const Communicator& communicator;  ///< Its ranks share the work of checking model files.
 
   bool extent_known = false;
   bool grid_known = false;
   bool materials_known = false;
+  bool sources_known = false;
   bool time_known = false;
+  std::vector<std::size_t> entry_of_source{};  ///< A table or an array makes many sources of one entry.
 
   void resolve_grid();
   void resolve_medium();
   void resolve_sources();
+  void resolve_survey();
   void resolve_time();
   void resolve_monitors();
   /// Warnings about a job that has no errors.
@@ -30,6 +35,10 @@ struct Resolution {
   /// Each reports what does not lie in the grid, and returns the nearest thing that does.
   Vec3 position_in_grid(const Cursor& at, const Vec3& position, const std::string& what) const;
   Region region_in_grid(const Cursor& at, const Region& region) const;
+  std::vector<Vec3> points_in_grid(const Cursor& at, PointsConfig& given) const;
+
+  /// Makes a path absolute and calls `read`, whose InputError is reported. Returns whether it was read.
+  bool read_file(const Cursor& at, std::string& path, const std::function<void()>& read) const;
 };
 
 /// Reports a region whose min lies above its max.

@@ -1,30 +1,23 @@
 #include <fmt/core.h>
 
-#include "io/config/resolve/resolve.hpp"
+#include "io/config/resolve/transducers.hpp"
+#include "io/formats/source_table.hpp"
 #include "io/formats/waveform_table.hpp"
-#include "solvers/core/errors.hpp"
 #include "solvers/core/overloaded.hpp"
 #include "solvers/numerics/signal.hpp"
 
 namespace undula {
 namespace {
 
-void resolve_waveform(const Cursor& at, const std::filesystem::path& folder, Waveform& waveform) {
-  std::visit(Overloaded{[](Sine&) {},
-                        [&](Tabulated& table) {
-                          table.path = std::filesystem::absolute(folder / table.path).lexically_normal();
-                          if (!std::filesystem::is_regular_file(table.path)) {
-                            return at["file"].error(fmt::format(
-                                "there is no file {}; paths are relative to the config", table.path));
-                          }
-                          try {
-                            read_samples(table);
-                          } catch (const InputError& error) {
-                            at["file"].error_elsewhere(error.what());
-                          }
-                        },
-                        [](auto& delayed) { delayed.delay = delay_of(delayed); }},
-             waveform);
+bool resolve_waveform(const Resolution& resolution, const Cursor& at, Waveform& waveform) {
+  return at.given() &&
+         std::visit(Overloaded{[](Sine&) { return true; },
+                               [&](Tabulated& table) { return resolution.read_file(at["file"], table.path, [&] { read_samples(table); }); },
+                               [](auto& delayed) {
+                                 delayed.delay = delay_of(delayed);
+                                 return true;
+                               }},
+                    waveform);
 }
 
 /// In 2D or 1D the unit may be written with its "per metre", or without.
@@ -55,38 +48,95 @@ Region sheet_region(const Resolution& resolution, const Cursor& at, const Region
   return region;
 }
 
+/// Makes the sources of one entry in the config.
+class SourceResolver {
+ public:
+  SourceResolver(const Resolution& resolution, const Cursor& at, Source pattern) : resolution_(resolution), at_(at), source_(std::move(pattern)) {}
+
+  std::vector<Source> operator()(PointSourceConfig& given) {
+    const PhysicsKind physics = resolution_.scenario.physics;
+    if (physics != PhysicsKind::acoustic && at_.given() && !given.direction && !given.table) {
+      at_.error("'direction' is missing; add it, as in [0, 0, 1]");
+    }
+    if (physics == PhysicsKind::maxwell) return at_points(given, set_current(given) ? kMagneticMoment : kCurrentMoment);
+    source_.excitation = physics == PhysicsKind::acoustic ? Excitation::pressure : Excitation::force;
+    return at_points(given, physics == PhysicsKind::acoustic ? kPressureAtDistance : kForce);
+  }
+
+  std::vector<Source> operator()(SheetSourceConfig& given) {
+    check_unit(given, set_current(given) ? kElectricField : kSheetCurrent, 0);
+    source_.region = sheet_region(resolution_, at_, given);
+    return {source_};
+  }
+
+  std::vector<Source> operator()(MomentSourceConfig& given) {
+    source_.excitation = Excitation::moment;
+    const bool any_angle = given.strike || given.dip || given.rake;
+    if (const auto& t = given.tensor) source_.tensor = {t->xx, t->yy, t->zz, t->yz, t->xz, t->xy};
+    if (given.strike && given.dip && given.rake && !given.tensor) {
+      source_.tensor = tensor_of_fault(*given.strike, *given.dip, *given.rake);
+    } else if (at_.given() && (any_angle || (!given.tensor && !given.table))) {
+      at_.error("give either a 'tensor', or all of 'strike', 'dip' and 'rake'");
+    }
+    return at_points(given, given.tensor ? kPlainNumber : kMoment);
+  }
+
+  template <class Transducer>
+  std::vector<Source> operator()(Transducer& given) {
+    source_.excitation = Excitation::transducer;
+    check_unit(given, kPressure, 0);
+    return elements_of(resolution_, at_, given, source_);
+  }
+
+ private:
+  /// Returns whether it is magnetic.
+  bool set_current(DriveConfig& given) {
+    given.current = given.current.value_or(Current::electric);
+    source_.excitation = given.current == Current::magnetic ? Excitation::magnetic_current : Excitation::electric_current;
+    return given.current == Current::magnetic;
+  }
+
+  void check_unit(const DriveConfig& given, const QuantityKind& kind, int per_metres) const {
+    if (at_["current"].usable() && resolution_.extent_known) check_amplitude(at_["amplitude"], given.amplitude, kind, per_metres);
+  }
+
+  std::vector<Source> at_points(DriveConfig& given, const QuantityKind& amplitude) {
+    check_unit(given, amplitude, 3 - resolution_.scenario.grid.dimensions());
+    if (given.position.has_value() == given.table.has_value() && at_.given()) at_.error("give the source either a 'position' or a 'table'");
+    std::vector<Source> sources;
+    if (given.position) {
+      source_.region.min = source_.region.max = resolution_.position_in_grid(at_["position"], *given.position, "position");
+      if (at_["position"].given()) sources.push_back(source_);
+    } else if (given.table && resolution_.extent_known) {
+      resolution_.read_file(at_["table"], *given.table, [&] { sources = read_sources(*given.table, resolution_.scenario.grid, source_, amplitude); });
+    }
+    return sources;
+  }
+
+  const Resolution& resolution_;
+  Cursor at_;
+  Source source_;
+};
+
 }  // namespace
 
 void Resolution::resolve_sources() {
-  bool waveforms_known = true;
+  sources_known = root["sources"].usable();
   for (std::size_t n = 0; n < config.sources.size(); ++n) {
     const Cursor at = root["sources"][n];
     if (!at["type"].given()) continue;
     auto& given = std::visit([](DriveConfig& drive) -> DriveConfig& { return drive; }, config.sources[n]);
-    const bool magnetic = given.current == Current::magnetic;
-    const bool check_unit = at["current"].usable() && extent_known;
-    Source source{{}, given.current, normalized(given.direction), given.amplitude.value, {}};
-    std::visit(Overloaded{[&](const PointSourceConfig& point) {
-                            source.region.min = source.region.max =
-                                position_in_grid(at["position"], point.position, "position");
-                            if (!check_unit) return;
-                            check_amplitude(at["amplitude"], given.amplitude,
-                                            magnetic ? kMagneticMoment : kCurrentMoment,
-                                            3 - scenario.grid.dimensions());
-                          },
-                          [&](const SheetSourceConfig& sheet) {
-                            source.region = sheet_region(*this, at, sheet);
-                            if (!check_unit) return;
-                            check_amplitude(at["amplitude"], given.amplitude,
-                                            magnetic ? kElectricField : kSheetCurrent, 0);
-                          }},
-               config.sources[n]);
-    if (at["waveform"].given()) resolve_waveform(at["waveform"], folder, given.waveform);
-    waveforms_known = waveforms_known && at["waveform"].given() && at["waveform"]["file"].usable();
-    source.waveform = given.waveform;
-    scenario.sources.push_back(std::move(source));
+    const bool has_waveform = resolve_waveform(*this, at["waveform"], given.waveform);
+    Source pattern;
+    if (given.direction && at["direction"].given()) pattern.direction = normalized(*given.direction);
+    pattern.amplitude = given.amplitude.value;
+    pattern.waveform = std::make_shared<const Waveform>(given.waveform);
+    const std::vector<Source> made = std::visit(SourceResolver(*this, at, pattern), config.sources[n]);
+    sources_known = sources_known && has_waveform && !made.empty();
+    if (has_waveform) scenario.sources.insert(scenario.sources.end(), made.begin(), made.end());
+    entry_of_source.resize(scenario.sources.size(), n);
   }
-  if (waveforms_known) scenario.band = band_of(scenario.sources);
+  scenario.band = band_of(scenario.sources);
 }
 
 }  // namespace undula

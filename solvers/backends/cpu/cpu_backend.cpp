@@ -46,7 +46,7 @@ void execute(const CopyBoxes<Real>& task) {
       for (Index j = 0; j < box.extents[1]; ++j) {
         const Real* from = task.source + box.from + j * box.from_stride[1] + k * box.from_stride[2];
         Real* to = task.target + box.to + j * box.to_stride[1] + k * box.to_stride[2];
-        for (Index i = 0; i < box.extents[0]; ++i) to[i * box.to_stride[0]] = from[i * box.from_stride[0]];
+        for (Index i = 0; i < box.extents[0]; ++i) to[i * box.to_stride[0]] = static_cast<Real>(box.sign) * from[i * box.from_stride[0]];
       }
     }
   }

@@ -8,15 +8,15 @@ namespace undula {
 // Defined in step.hpp, and instantiated once for each instruction set.
 namespace portable {
 template <class Scheme, class Real>
-void step(const Sweep<Real>& sweep);
+void step(const Sweep<Real>& sweep, int phase);
 }
 namespace avx2 {
 template <class Scheme, class Real>
-void step(const Sweep<Real>& sweep);
+void step(const Sweep<Real>& sweep, int phase);
 }
 namespace avx512 {
 template <class Scheme, class Real>
-void step(const Sweep<Real>& sweep);
+void step(const Sweep<Real>& sweep, int phase);
 }
 
 template <class Scheme, class Real>
@@ -24,16 +24,16 @@ class CpuKernels final : public Kernels<Real> {
  public:
   explicit CpuKernels(const CpuBackend& backend) : set_(backend.instruction_set()) {}
 
-  void advance(const Sweep<Real>& sweep) override {
+  void advance(const Sweep<Real>& sweep, int phase) override {
 #ifdef __x86_64__
-    if (set_ == InstructionSet::avx512) return avx512::step<Scheme>(sweep);
-    if (set_ == InstructionSet::avx2) return avx2::step<Scheme>(sweep);
+    if (set_ == InstructionSet::avx512) return avx512::step<Scheme>(sweep, phase);
+    if (set_ == InstructionSet::avx2) return avx2::step<Scheme>(sweep, phase);
 #endif
-    portable::step<Scheme>(sweep);
+    portable::step<Scheme>(sweep, phase);
   }
 
   void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) override {
-    *result = cpu::reduce(EnergySum<Scheme, Real>(sweep, shares));
+    if constexpr (Scheme::kForm != SchemeForm::second_order) *result = cpu::reduce(EnergySum<Scheme, Real>(sweep, shares));
   }
 
  private:

@@ -4,8 +4,7 @@
 
 #include "solvers/backends/cpu/flush_subnormals.hpp"
 #include "solvers/backends/cpu/row_partition.hpp"
-#include "solvers/backends/cpu/simd.hpp"
-#include "solvers/backends/site.hpp"
+#include "solvers/backends/cpu/rows.hpp"
 
 namespace undula::UNDULA_INSTRUCTION_SET {
 
@@ -27,16 +26,16 @@ class FusedRows {
       const int shared_plane = block.plane_end < planes ? block.plane_end - 1 : -1;
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
         for (int j = block.row_begin; j < block.row_end; ++j) {
-          if (j == shared_row || k == shared_plane) update_row<0>(sweep, j, k);
+          if (j == shared_row || k == shared_plane) update<0>(sweep, j, k);
         }
       }
 #pragma omp barrier
-      const int band = rows_in_cache(sizeof(Real) * Scheme::kFields * sweep.axis[0].count);
+      const int band = rows_in_cache(sizeof(Real) * 2 * Scheme::kFields * sweep.axis[0].count);
       for (int first = block.row_begin; first < block.row_end; first += band) {
         for (int k = block.plane_begin; k < block.plane_end; ++k) {
           for (int j = first; j < first + band && j < block.row_end; ++j) {
-            if (j != shared_row && k != shared_plane) update_row<0>(sweep, j, k);
-            update_row<1>(sweep, j, k);
+            if (j != shared_row && k != shared_plane) update<0>(sweep, j, k);
+            update<1>(sweep, j, k);
           }
         }
       }
@@ -44,27 +43,8 @@ class FusedRows {
   }
 
  private:
-  using Pack = Simd<Real>;
-
-  template <int kHalf, Layers kLayers>
-  static UNDULA_INLINE void update_span(const Sweep<Real>& sweep, int begin, int end, int j, int k) {
-    for (int i = begin; i < end; i += Pack::kWidth) {
-      const MemorySite<Scheme, Pack, kLayers> site(sweep, {i, j, k});
-      Scheme::template update<kHalf>(site);
-    }
-  }
-
   template <int kHalf>
-  static void update_row(const Sweep<Real>& sweep, int j, int k) {
-    const SweepAxis<Real>& row = sweep.axis[0];
-    if (sweep.axis[1].in_layer(j) || sweep.axis[2].in_layer(k)) {
-      update_span<kHalf, Layers::any>(sweep, 0, row.count, j, k);
-    } else {
-      update_span<kHalf, Layers::row_only>(sweep, 0, row.low_end, j, k);
-      update_span<kHalf, Layers::none>(sweep, row.low_end, row.high_begin, j, k);
-      update_span<kHalf, Layers::row_only>(sweep, row.high_begin, row.count, j, k);
-    }
-  }
+  __attribute__((noinline)) static void update(const Sweep<Real>& sweep, int j, int k) { update_row<Scheme, kHalf>(sweep, j, k); }
 };
 
 }  // namespace undula::UNDULA_INSTRUCTION_SET

@@ -35,7 +35,7 @@ int threads_for(Index points) {
 int rows_in_cache(std::size_t bytes_per_row) {
   constexpr long kSmallestLikelyCache = 256L << 10;
   static const long cache = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), kSmallestLikelyCache);
-  return static_cast<int>(std::max<std::size_t>(cache / (3 * bytes_per_row), 8));
+  return static_cast<int>(std::max<std::size_t>(2 * cache / (3 * bytes_per_row), 8));
 }
 
 }  // namespace undula

@@ -20,7 +20,8 @@ RowBlock block_of_thread(int rows, int planes, int thread, int threads);
 /// Fewer than OpenMP offers when the work would not pay for waking them.
 int threads_for(Index points);
 
-/// The rows to sweep through all planes at once, so that two planes of them stay in a core's cache.
+/// The rows to sweep through all planes at once, so that what each needs of the nearby planes,
+/// `bytes_per_row`, stays in a core's cache.
 int rows_in_cache(std::size_t bytes_per_row);
 
 }  // namespace undula

@@ -42,6 +42,7 @@ struct Simd {
   friend UNDULA_INLINE Simd operator+(const Simd& a, const Simd& b) { return {a.lanes + b.lanes}; }
   friend UNDULA_INLINE Simd operator-(const Simd& a, const Simd& b) { return {a.lanes - b.lanes}; }
   friend UNDULA_INLINE Simd operator*(const Simd& a, const Simd& b) { return {a.lanes * b.lanes}; }
+  friend UNDULA_INLINE Simd operator/(const Simd& a, const Simd& b) { return {a.lanes / b.lanes}; }
 
   friend UNDULA_INLINE Simd fma(const Simd& a, const Simd& b, const Simd& c) {
 #if defined(__AVX512F__)

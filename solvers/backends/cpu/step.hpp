@@ -4,9 +4,61 @@
 
 namespace undula::UNDULA_INSTRUCTION_SET {
 
+/// Shares the rows among the threads, each of which takes its own through all planes a band at a time.
+template <class Real, class Work>
+UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) {
+#pragma omp parallel num_threads(threads_for(Index{shared.axis[0].count} * shared.axis[1].count * shared.axis[2].count))
+  {
+    const FlushSubnormals flush;
+    // No store can reach a private copy, so its weights stay in registers.
+    const Sweep<Real> sweep = shared;
+    const RowBlock block = block_of_thread(sweep.axis[1].count, sweep.axis[2].count, omp_get_thread_num(), omp_get_num_threads());
+    for (int first = block.row_begin; first < block.row_end; first += band) {
+      for (int k = block.plane_begin; k < block.plane_end; ++k) {
+        for (int j = first; j < first + band && j < block.row_end; ++j) work(sweep, j, k);
+      }
+    }
+  }
+}
+
+template <class Scheme, int kHalf, class Real>
+void half_step(const Sweep<Real>& whole) {
+  // A plane of each field and array passes through the cache, and several of those in columns.
+  constexpr std::size_t kPlanes = Scheme::kFields + Scheme::kDenseArrays + 1 + 2 * Scheme::kRadius * Scheme::template columns<kHalf>().size();
+  for_each_row(whole, rows_in_cache(kPlanes * sizeof(Real) * whole.axis[0].count),
+               [](const Sweep<Real>& sweep, int j, int k) UNDULA_LAMBDA { update_row<Scheme, kHalf>(sweep, j, k); });
+}
+
+template <int kRadius, class Real>
+void remember_slopes(const Sweep<Real>& whole) {
+  if (whole.axis[0].memory_size + whole.axis[1].memory_size + whole.axis[2].memory_size == 0) return;
+  for_each_row(whole, whole.axis[1].count, [](const Sweep<Real>& sweep, int j, int k) UNDULA_LAMBDA {
+    const auto span = [&](int axis, int begin, int end) UNDULA_LAMBDA {
+      for (int i = begin; i < end; i += Simd<Real>::kWidth) remember_slope<kRadius, Simd<Real>>(sweep, axis, {i, j, k});
+    };
+    span(0, 0, sweep.axis[0].low_end);
+    span(0, sweep.axis[0].high_begin, sweep.axis[0].count);
+    if (sweep.axis[1].in_layer(j)) span(1, 0, sweep.axis[0].used);
+    if (sweep.axis[2].in_layer(k)) span(2, 0, sweep.axis[0].used);
+  });
+}
+
 template <class Scheme, class Real>
-void step(const Sweep<Real>& sweep) {
-  FusedRows<Scheme, Real>::advance(sweep);
+void step(const Sweep<Real>& sweep, [[maybe_unused]] int phase) {
+  if constexpr (Scheme::kForm == SchemeForm::curl_pair) {
+    FusedRows<Scheme, Real>::advance(sweep);
+  } else if (phase == 1) {
+    half_step<Scheme, 1>(sweep);
+  } else if constexpr (Scheme::kForm == SchemeForm::second_order) {
+    remember_slopes<Scheme::kRadius>(sweep);
+  } else {
+    half_step<Scheme, 0>(sweep);
+  }
 }
 
 }  // namespace undula::UNDULA_INSTRUCTION_SET
+
+/// Builds a scheme's kernels for this instruction set, in both precisions.
+#define UNDULA_KERNELS(...)                                                                          \
+  template void undula::UNDULA_INSTRUCTION_SET::step<__VA_ARGS__>(const undula::Sweep<float>&, int); \
+  template void undula::UNDULA_INSTRUCTION_SET::step<__VA_ARGS__>(const undula::Sweep<double>&, int)

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "solvers/backends/gpu/prefetch.hpp"
 #include "solvers/backends/gpu/tiling.hpp"
-#include "solvers/backends/site.hpp"
+#include "solvers/backends/stretch.hpp"
 
 // One step in one pass, from one copy of the fields to another. It suits a scheme of two vectors,
 // fields 0 to 2 and 3 to 5, in which the first half-step advances the second by the forward curl of
@@ -14,11 +15,7 @@
 // This file is plain C++, so that tests can run a block's threads in turn on the CPU.
 namespace undula::gpu {
 
-UNDULA_INLINE void prefetch([[maybe_unused]] const void* address) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
+inline constexpr TileShape kFusedTile{256, 32, 16, true};
 
 /// A site whose fields and neighbours are already in registers.
 template <class PackType>
@@ -65,10 +62,10 @@ class FusedThread {
     const int lane = thread < first_on_left ? thread % packs_in_row_ : -1;
     const int row = thread < first_on_left ? thread / packs_in_row_ : thread - first_on_left + 1;
     left_thread_ = lane > 0 ? thread - 1 : first_on_left + row - 1;
-    const unsigned column = block / tiling.tiles[0];
-    at_[0] = (static_cast<int>(block % tiling.tiles[0]) * tiling.size[0] + lane) * Pack::kWidth;
-    at_[1] = static_cast<int>(column % tiling.tiles[1]) * tiling.size[1] + row - 1;
-    first_kept_plane_ = static_cast<int>(column / tiling.tiles[1]) * tiling.size[2];
+    const std::array<int, 3> corner = tiling.corner_of(block);
+    at_[0] = (corner[0] + lane) * Pack::kWidth;
+    at_[1] = corner[1] + row - 1;
+    first_kept_plane_ = corner[2];
     end_plane_ = std::min(first_kept_plane_ + tiling.size[2], sweep.axis[2].count);
     at_[2] = std::max(first_kept_plane_ - 1, 0);
     inside_ = at_[0] >= 0 && at_[0] < sweep.axis[0].count && at_[1] >= 0 && at_[1] < sweep.axis[1].count;
@@ -101,7 +98,7 @@ class FusedThread {
       site.neighbour[1][2] = above_[1];
       // Asked for a plane early: the next plane's loads would otherwise queue behind it.
       if (at_[2] + 1 < end_plane_) next_pack_ = sweep_.pack_at({at_[0], at_[1], at_[2] + 1});
-      prefetch_layers();
+      prefetch_layers(sweep_, at_, 0, Scheme::kLayerMemories);
       prefetch_next_plane();
       Scheme::template update<0>(site);
     }
@@ -138,7 +135,7 @@ class FusedThread {
   UNDULA_INLINE bool kept() const { return in_tile_ && at_[2] >= first_kept_plane_; }
 
   UNDULA_INLINE RegisterSite<Pack> site() {
-    return {fields_, {sweep_, at_, kept()}, sweep_.coefficients(pack_, at_[0], Scheme::kCoefficients), {}};
+    return {fields_, {sweep_, at_, kept()}, sweep_.coefficients(pack_, at_[0]), {}};
   }
 
   UNDULA_INLINE void prefetch_next_plane() const {
@@ -147,17 +144,6 @@ class FusedThread {
     UNDULA_UNROLL
     for (int field = 0; field < 6; ++field)
       prefetch(input(field) + (field < 2 ? 2 : 1) * sweep_.axis[2].stride);
-  }
-
-  /// The update reads the layers' memory only after the fields; asking now lets the waits overlap.
-  UNDULA_INLINE void prefetch_layers() const {
-    UNDULA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!sweep_.axis[axis].in_layer(at_[axis])) continue;
-      const Real* first = sweep_.state + sweep_.memory_offset(axis, at_);
-      UNDULA_UNROLL
-      for (int n = 0; n < Scheme::kLayerMemories; ++n) prefetch(first + n * sweep_.axis[axis].memory_size);
-    }
   }
 
   const Sweep<Real>& sweep_;

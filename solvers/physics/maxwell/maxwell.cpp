@@ -23,21 +23,22 @@ Maxwell::Maxwell(const Scenario& scenario) : scenario_(scenario), frame_(choose_
   }
   double most_permeability = 0;
   for (const Material& material : scenario.materials) {
-    if (material.perfect_conductor) continue;
-    least_permittivity_ = std::min(least_permittivity_, material.permittivity);
-    least_permeability_ = std::min(least_permeability_, material.permeability);
-    most_permeability = std::max(most_permeability, material.permeability);
+    material.for_each_extreme([&](const Substance& substance) {
+      if (substance.perfect_conductor) return;
+      least_permittivity_ = std::min(least_permittivity_, substance.permittivity);
+      least_permeability_ = std::min(least_permeability_, substance.permeability);
+      most_permeability = std::max(most_permeability, substance.permeability);
+    });
   }
+  stepping_ = {Yee::kForm, {{{0, Yee::kFields}}}, Yee::kFields, Yee::kLayerMemories, 1, false, {}, 2 * Yee::kFields};
   if (std::isinf(least_permittivity_)) least_permittivity_ = least_permeability_ = 1;
   permeability_varies_ = most_permeability > least_permeability_;
 }
 
-double Maxwell::parity(int field, int axis, Boundary wall) const {
+WallRule Maxwell::wall_rule(int field, int axis, Boundary wall, bool /*for_source*/) const {
   // On the nodes across a wall lie tangential E and normal H, which vanish on a conductor.
-  return (fields_[field].stagger[axis] == kOnNode) == (wall == Boundary::pec) ? -1 : 1;
+  return {(fields_[field].stagger[axis] == kOnNode) == (wall == Boundary::pec) ? -1.0 : 1.0};
 }
-
-int Maxwell::layer_memories() const { return Yee::kLayerMemories; }
 
 double Maxwell::difference_scale(int axis, Index point, Stagger stagger) const {
   const Axis& along = scenario_.grid[axis];
@@ -56,20 +57,18 @@ double Maxwell::fastest_speed() const {
   return kSpeedOfLight / std::sqrt(least_permittivity_ * least_permeability_);
 }
 
-double Maxwell::stability_limit() const {
-  double sum = 0;
-  for (const Axis& axis : scenario_.grid.axes) sum += axis.collapsed() ? 0 : 1 / square(axis.spacing());
-  return 1 / (fastest_speed() * std::sqrt(sum));
-}
+double Maxwell::stability_limit() const { return 1 / (fastest_speed() * inverse_diagonal(scenario_.grid)); }
 
 double Maxwell::shortest_wavelength(double frequency) const {
   constexpr double kMetalLossTangent = 10;
   double index = 0;
   for (const Material& material : scenario_.materials) {
-    const std::complex<double> permittivity = permittivity_at(material, frequency);
-    // No wave travels in a metal, so its skin depth is not a wavelength to resolve.
-    if (material.perfect_conductor || permittivity.imag() > kMetalLossTangent * permittivity.real()) continue;
-    index = std::max(index, std::sqrt(permittivity * material.permeability).real());
+    material.for_each_extreme([&](const Substance& substance) {
+      const std::complex<double> permittivity = permittivity_at(substance, frequency);
+      // No wave travels in a metal, so its skin depth is not a wavelength to resolve.
+      if (substance.perfect_conductor || permittivity.imag() > kMetalLossTangent * permittivity.real()) return;
+      index = std::max(index, std::sqrt(permittivity * substance.permeability).real());
+    });
   }
   return kSpeedOfLight / (frequency * (index > 0 ? index : 1));
 }
@@ -77,43 +76,38 @@ double Maxwell::shortest_wavelength(double frequency) const {
 CoefficientRule Maxwell::coefficient_rule() const {
   const double peak = scenario_.band.peak;
   const double frequency = peak > 0 ? peak : 0.01 / scenario_.time_step;
-  return {Yee::kCoefficients,
-          [this, frequency](const Scene& scene, const Index3& point, std::span<double> out) {
-            coefficients_at(scene, point, frequency, out);
+  return {Yee::kCoefficients, [this, frequency](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+            coefficients_at(medium, scene, point, frequency, out);
           }};
 }
 
-void Maxwell::coefficients_at(const Scene& scene, const Index3& point, double frequency,
+void Maxwell::coefficients_at(const Medium& medium, const Scene& scene, const Index3& point, double frequency,
                               std::span<double> out) const {
-  const std::span<const Material> materials = scenario_.materials;
   const double step = scenario_.time_step;
   const double spacing = scenario_.grid.finest_spacing();
   for (int c = 0; c < 3; ++c) {
     const int slot = frame_.storage_axis(c);
-    const Stagger3& on_edge = fields_[Yee::kE + c].stagger;
+    const Cell on_edge{medium, scene, point, fields_[Yee::kE + c].stagger, c};
     out[Yee::kKeepE + slot] = out[Yee::kGainE + slot] = 0;
-    if (!scene.touches_conductor(point, on_edge, materials)) {
-      const Dielectric medium =
-          effective_dielectric(mixture_at(scene, point, on_edge), c, materials, frequency)
-              .value_or(Dielectric{least_permittivity_, 0});
-      const double permittivity = kVacuumPermittivity * std::max(medium.permittivity, least_permittivity_);
-      const double loss = medium.conductivity * step / (2 * permittivity);
+    if (!scene.touches_conductor(point, on_edge.stagger, scenario_.materials)) {
+      const Dielectric dielectric = effective_dielectric(on_edge, frequency).value_or(Dielectric{least_permittivity_, 0});
+      const double permittivity = kVacuumPermittivity * std::max(dielectric.permittivity, least_permittivity_);
+      const double loss = dielectric.conductivity * step / (2 * permittivity);
       out[Yee::kKeepE + slot] = (1 - loss) / (1 + loss);
       out[Yee::kGainE + slot] = step / (permittivity * spacing * (1 + loss));
     }
 
     double permeability = least_permeability_;
     if (permeability_varies_) {
-      const Mixture on_face = mixture_at(scene, point, fields_[Yee::kH + c].stagger);
-      permeability = effective_permeability(on_face, c, materials).value_or(permeability);
+      permeability = effective_permeability({medium, scene, point, fields_[Yee::kH + c].stagger, c}).value_or(permeability);
     }
     out[Yee::kGainH + slot] = -step / (kVacuumPermeability * permeability * spacing);
   }
 }
 
-std::vector<Drive> Maxwell::drives(const Source& source) const {
+std::vector<Drive> Maxwell::drives(const Source& source, const Substance& /*around*/) const {
   // A current stands beside the curl: -J beside that of H, and +M beside that of E.
-  const bool magnetic = source.current == Current::magnetic;
+  const bool magnetic = source.excitation == Excitation::magnetic_current;
   const double strength = (magnetic ? 1 : -1) * source.amplitude * scenario_.grid.finest_spacing();
   std::vector<Drive> drives;
   for (int c = 0; c < 3; ++c) {
@@ -124,8 +118,8 @@ std::vector<Drive> Maxwell::drives(const Source& source) const {
   return drives;
 }
 
-double Maxwell::energy_unit() const {
-  return 0.5 * scenario_.grid.cell_volume() * scenario_.time_step / scenario_.grid.finest_spacing();
+SignalRule Maxwell::signal_rule(const Source& source) const {
+  return {source.excitation == Excitation::magnetic_current ? 0 : 0.5};
 }
 
 }  // namespace undula::maxwell

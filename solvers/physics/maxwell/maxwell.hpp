@@ -10,10 +10,9 @@ class Maxwell final : public Physics {
   explicit Maxwell(const Scenario& scenario);
 
   const std::vector<FieldInfo>& fields() const override { return fields_; }
-  double parity(int field, int axis, Boundary wall) const override;
+  const Stepping& stepping() const override { return stepping_; }
 
-  int halo_depth() const override { return 1; }
-  int layer_memories() const override;
+  WallRule wall_rule(int field, int axis, Boundary wall, bool for_source) const override;
   double difference_scale(int axis, Index point, Stagger stagger) const override;
 
   double fastest_speed() const override;
@@ -21,16 +20,17 @@ class Maxwell final : public Physics {
   double shortest_wavelength(double frequency) const override;
 
   CoefficientRule coefficient_rule() const override;
-  std::vector<Drive> drives(const Source& source) const override;
-  double energy_unit() const override;
+  std::vector<Drive> drives(const Source& source, const Substance& around) const override;
+  SignalRule signal_rule(const Source& source) const override;
 
  private:
-  void coefficients_at(const Scene& scene, const Index3& point, double frequency,
+  void coefficients_at(const Medium& medium, const Scene& scene, const Index3& point, double frequency,
                        std::span<double> out) const;
 
   const Scenario& scenario_;
   Frame frame_;
   std::vector<FieldInfo> fields_;
+  Stepping stepping_;
   double least_permittivity_ = kInfinity;
   double least_permeability_ = kInfinity;
   bool permeability_varies_ = false;

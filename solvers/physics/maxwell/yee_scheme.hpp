@@ -11,9 +11,12 @@ struct YeeScheme {
   enum Field { kE = 0, kH = 3 };
   enum Coefficient { kKeepE = 0, kGainE = 3, kGainH = 6 };
 
+  static constexpr SchemeForm kForm = SchemeForm::curl_pair;
+  static constexpr int kRadius = 1;
   static constexpr int kFields = 6;
   static constexpr int kCoefficients = 9;
   static constexpr int kLayerMemories = 4;
+  static constexpr int kDenseArrays = 0;
 
   /// Half 0 takes H from step n - 1/2 to n + 1/2, and half 1 takes E from n to n + 1.
   template <int kHalf, class Site>
@@ -31,9 +34,9 @@ struct YeeScheme {
   }
 
   /// eps E^2 + mu H(n - 1/2) H(n + 1/2), which the scheme conserves exactly, in units of dt / h.
-  /// `share(x, y, z)` weighs a component that lies between the nodes along the axes given as 1.
-  template <class Site, class Share>
-  static UNDULA_INLINE double energy(const Site& site, const Share& share) {
+  /// `cell.share(x, y, z)` weighs a component that lies between the nodes along the axes given as 1.
+  template <class Site, class Cell>
+  static UNDULA_INLINE double energy(const Site& site, const Cell& cell) {
     const auto curl_e = curl_of<0>(site);
     double sum = 0;
     UNDULA_UNROLL
@@ -43,8 +46,8 @@ struct YeeScheme {
       const double keep_e = site.coefficient(kKeepE + c).lane[0];
       const double gain_e = site.coefficient(kGainE + c).lane[0];
       const double gain_h = site.coefficient(kGainH + c).lane[0];
-      if (gain_e != 0) sum += share(c == 0, c == 1, c == 2) * e * e * (1 + keep_e) / (2 * gain_e);
-      sum -= share(c != 0, c != 1, c != 2) * h * (h / gain_h + curl_e[c].lane[0]);
+      if (gain_e != 0) sum += cell.share(c == 0, c == 1, c == 2) * e * e * (1 + keep_e) / (2 * gain_e);
+      sum -= cell.share(c != 0, c != 1, c != 2) * h * (h / gain_h + curl_e[c].lane[0]);
     }
     return sum;
   }

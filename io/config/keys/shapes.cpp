@@ -16,18 +16,6 @@ Type<Vec3> axis_or_direction() {
 
 }  // namespace
 
-Type<MaterialConfig> material() {
-  using M = MaterialConfig;
-  const auto relative = quantity(kPlainNumber, kPositive);
-  return Record<M>()
-      .optional("permittivity", &M::permittivity, relative, "Relative to vacuum; 1 unless `index` is given.")
-      .optional("index", &M::index, relative, "The refractive index, instead of `permittivity`.")
-      .optional("permeability", &M::permeability, relative, "Relative to vacuum.")
-      .optional("conductivity", &M::conductivity, quantity(kConductivity, kNotNegative),
-                "Electric conductivity.")
-      .type();
-}
-
 Type<SolidConfig> solid() {
   const auto radius = quantity(kLength, kPositive);
   return Tagged<SolidConfig>("shape")

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "io/config/resolve/resolve.hpp"
+
+namespace undula {
+
+/// The materials that a config may name. Each is built, and its files read, when it is first asked for.
+class Palette {
+ public:
+  explicit Palette(Resolution& resolution);
+
+  /// Its place among the scenario's materials, which holds only those in use.
+  int use(const Cursor& at, const std::string& name);
+
+  /// Reports the mistakes in those that were not used, without reading their files.
+  void check_unused();
+
+  bool all_known = true;
+
+ private:
+  const Material* find(const Cursor& at, const std::string& name);
+  Material build(const Cursor& at, MaterialConfig& given, bool read_files);
+  void build_labelled(const Cursor& at, LabelsConfig& given, Material& material);
+
+  Resolution& resolution_;
+  bool needs_density_ = false;
+  std::map<std::string, std::size_t> entry_of_;
+  std::map<std::string, Material> built_;
+  std::map<std::string, int> index_of_;
+};
+
+}  // namespace undula

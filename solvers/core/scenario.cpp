@@ -1,0 +1,34 @@
+#include "solvers/core/scenario.hpp"
+
+namespace undula {
+
+bool Scenario::has_models() const {
+  return std::any_of(materials.begin(), materials.end(), [](const Material& material) { return material.varies(); });
+}
+
+Vec3 Scenario::shift_of(Index shot) const {
+  return shots.empty() ? Vec3{} : shots[shot].position - sources.front().region.center();
+}
+
+std::vector<Vec3> Scenario::positions_in(Index shot, const Probe& probe) const {
+  if (probe.spread == Probe::Spread::of_each_shot) return shots[shot].receivers;
+  std::vector<Vec3> positions = probe.positions;
+  if (probe.spread == Probe::Spread::moving) {
+    for (Vec3& position : positions) position = position + shift_of(shot);
+  }
+  return positions;
+}
+
+Acquisition Scenario::acquisition_of(Index shot) const {
+  Acquisition moved{sources, monitors};
+  const Vec3 shift = shift_of(shot);
+  for (Source& source : moved.sources) {
+    source.region = grid.region().clip({source.region.min + shift, source.region.max + shift});
+  }
+  for (MonitorRequest& monitor : moved.monitors) {
+    if (auto* probe = std::get_if<Probe>(&monitor.points)) probe->positions = positions_in(shot, *probe);
+  }
+  return moved;
+}
+
+}  // namespace undula

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "solvers/monitors/monitor.hpp"
+#include "solvers/physics/conductor_guard.hpp"
+
+namespace undula {
+
+struct SourcePoint {
+  Index3 point{};
+  double density = 0;  ///< Per cubic metre, of a source of unit strength.
+};
+
+/// Spreads a source over the points of one field that a rank stores, periodic images included.
+std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const ConductorGuard& guard, const Source& source, int field);
+
+}  // namespace undula

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "solvers/backends/box_copies.hpp"
+#include "solvers/engine/state_layout.hpp"
+#include "solvers/monitors/monitor.hpp"
+
+namespace undula {
+
+/// Keeps the mirror images of some fields in the border behind the walls, for stencils to read.
+class WallImages {
+ public:
+  WallImages(const Job& job, const StateLayout& layout, const Phase& phase);
+
+  template <class Real>
+  void refresh(Real* fields) const {
+    // In this order, since the image in one wall includes the plane of another.
+    backend_.run(on_walls_.between<Real>(fields, fields));
+    backend_.run(behind_walls_.between<Real>(fields, fields));
+  }
+
+ private:
+  Backend& backend_;
+  BoxCopies on_walls_;  ///< What is odd vanishes there.
+  BoxCopies behind_walls_;
+};
+
+}  // namespace undula

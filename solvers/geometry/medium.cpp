@@ -1,0 +1,55 @@
+#include "solvers/geometry/medium.hpp"
+
+namespace undula {
+namespace {
+
+std::vector<const Model*> models_of(const Material& material) {
+  std::vector<const Model*> models;
+  if (material.labels) models.push_back(&*material.labels);
+  for (const auto& entry : material.gridded) models.push_back(&entry.second);
+  return models;
+}
+
+bool held_exactly(const Scenario& scenario, const Material& material) {
+  constexpr Index kLargestExactFloat = 1 << 24;
+  if (!material.labels) return scenario.precision == Precision::float64;
+  return std::max(-material.kinds.begin()->first, material.kinds.rbegin()->first) > kLargestExactFloat;
+}
+
+}  // namespace
+
+Medium::Medium(const Scenario& scenario, const Box& points) : scenario_(scenario) {
+  if (!scenario.has_models()) return;
+  const Region region = reach_of(scenario.grid, points.grown(1));
+  for (const Material& material : scenario.materials) {
+    Loaded& loaded = loaded_.emplace_back();
+    for (const Model* model : models_of(material)) {
+      loaded.parts.emplace_back(*model, region, held_exactly(scenario, material));
+      for (int a = 0; a < 3; ++a) {
+        const double in_cell = scenario.grid[a].collapsed() ? 0 : samples_per_metre(*model)[a] * scenario.grid[a].spacing();
+        loaded.samples[a] = std::max(loaded.samples[a], static_cast<int>(std::min(std::ceil(in_cell - 1e-3), double{kMostSamples})));
+      }
+    }
+  }
+}
+
+Substance Medium::substance_at(int material, const Vec3& position) const {
+  const Material& whole = scenario_.materials[material];
+  if (whole.labels) return whole.kinds.at(static_cast<Index>(loaded_[material].parts.front().nearest(position)));
+  Substance substance = whole;
+  for (std::size_t n = 0; n < whole.gridded.size(); ++n) substance.*whole.gridded[n].first = loaded_[material].parts[n].at(position);
+  return substance;
+}
+
+double bytes_of_models(const Scenario& scenario, const Box& points) {
+  double bytes = 0;
+  for (const Material& material : scenario.materials) {
+    for (const Model* model : models_of(material)) {
+      const Box part = ModelPart::box_for(*model, reach_of(scenario.grid, points.grown(1)));
+      bytes += static_cast<double>(part.size()) * (held_exactly(scenario, material) ? 8 : 4);
+    }
+  }
+  return bytes;
+}
+
+}  // namespace undula

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "solvers/monitors/field_sampler.hpp"
+#include "solvers/monitors/point_routing.hpp"
+#include "solvers/monitors/series.hpp"
+
+namespace undula {
+
+/// One field of a monitor on one rank: the points that it samples, and those that it writes.
+template <class Real>
+struct Channel {
+  FieldSampler<Real> sampler;
+  Slab slab;
+  std::optional<PointRouting> routing;
+
+  /// Turns rows of the sampled points into rows of the written ones. All ranks call it together.
+  template <class Value>
+  std::vector<Value> for_writing(std::vector<Value> sampled, Index rows) const {
+    return routing ? routing->route(sampled, rows) : std::move(sampled);
+  }
+};
+
+template <class Real>
+Channel<Real> probe_channel(const Job& job, const Observable<Real>& observable, int field, const Probe& probe, const Vec3& offset) {
+  SamplePoints mine;
+  std::vector<int> owners;
+  for (const Vec3& listed : probe.positions) {
+    const Vec3 position = job.scenario.grid.region().clamp(listed + offset);
+    owners.push_back(job.decomposition.owner_of(position));
+    if (owners.back() != job.communicator.rank()) continue;
+    for (int axis = 0; axis < 3; ++axis) mine.coordinates[axis].push_back(position[axis]);
+  }
+  const PointRouting routing(job.communicator, owners);
+  return {{job, observable, field, mine}, routing.slab(), routing};
+}
+
+template <class Real>
+Channel<Real> lattice_channel(const Job& job, const Observable<Real>& observable, int field, const Lattice& lattice) {
+  const Grid& grid = job.scenario.grid;
+  const Box owned = job.decomposition.owned(job.communicator.rank());
+  SamplePoints mine{{}, true};
+  Slab slab;
+  for (const int axis : {2, 1, 0}) {
+    const std::vector<double> all = lattice_coordinates(grid, lattice, axis);
+    const auto first_from = [&](Index cell) {
+      return std::partition_point(all.begin(), all.end(), [&](double at) { return grid[axis].cell_of(at) < cell; });
+    };
+    mine.coordinates[axis].assign(first_from(owned.low[axis]), first_from(owned.high[axis]));
+    slab.start.push_back(first_from(owned.low[axis]) - all.begin());
+    slab.count.push_back(std::ssize(mine.coordinates[axis]));
+  }
+  return {{job, observable, field, mine}, slab, std::nullopt};
+}
+
+template <class Real>
+std::vector<Channel<Real>> channels_of(const Job& job, const Observable<Real>& observable, const MonitorRequest& request) {
+  std::vector<Channel<Real>> channels;
+  const auto* probe = std::get_if<Probe>(&request.points);
+  for (std::size_t n = 0; n < request.fields.size(); ++n) {
+    channels.push_back(probe != nullptr ? probe_channel(job, observable, request.fields[n], *probe, probe->offsets[n])
+                                        : lattice_channel(job, observable, request.fields[n], std::get<Lattice>(request.points)));
+  }
+  return channels;
+}
+
+template <class Real>
+bool any_waiting(const std::vector<Channel<Real>>& channels) {
+  return std::any_of(channels.begin(), channels.end(), [](const Channel<Real>& channel) { return channel.sampler.waiting(); });
+}
+
+}  // namespace undula

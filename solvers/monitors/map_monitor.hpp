@@ -1,0 +1,42 @@
+#pragma once
+
+#include <complex>
+
+#include "solvers/monitors/channel.hpp"
+
+namespace undula {
+
+/// Sums a run up at each point, on the device: a field's peak, its root mean square, or its
+/// complex amplitudes at some frequencies.
+template <class Real>
+class MapMonitor final : public Monitor {
+ public:
+  MapMonitor(const Job& job, const Observable<Real>& observable, MonitorRequest request, Source first_source);
+
+  void connect(Sink& sink) override;
+  void observe(Index step) override;
+  bool waiting() const override { return any_waiting(channels_); }
+  void complete() override;
+  void flush() override {}
+  void finish() override;
+
+ private:
+  void accumulate_complete_records();
+  /// What the record of a step is multiplied by in each transform.
+  std::vector<std::complex<double>> phasors_at(Index step) const;
+  void write_statistic(std::size_t variable);
+  void write_transform(std::size_t variable);
+
+  Job job_;
+  MonitorRequest request_;
+  Source first_source_;
+  std::vector<Channel<Real>> channels_;
+  std::vector<Buffer<double>> totals_;
+  std::vector<std::complex<double>> phasors_;
+  std::vector<std::complex<double>> of_source_;  ///< The same transforms of the first source's waveform.
+  Index records_ = 0;
+  Sink* sink_ = nullptr;
+  int id_ = 0;
+};
+
+}  // namespace undula

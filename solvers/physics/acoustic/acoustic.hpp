@@ -1,0 +1,25 @@
+#pragma once
+
+#include "solvers/physics/mechanical/mechanical.hpp"
+
+namespace undula::acoustic {
+
+/// Sound in fluids. Pressure lies on the nodes, and velocity, where it is needed, between them.
+class Acoustic final : public Mechanical {
+ public:
+  explicit Acoustic(const Scenario& scenario);
+
+  WallRule wall_rule(int field, int axis, Boundary wall, bool for_source) const override;
+
+  CoefficientRule coefficient_rule() const override;
+  std::optional<CoefficientRule> dense_rule() const override;
+
+  std::vector<Drive> drives(const Source& source, const Substance& around) const override;
+  SignalRule signal_rule(const Source& source) const override;
+
+ private:
+  bool pressure_alone() const { return stepping_.form == SchemeForm::second_order; }
+  bool lies_on_rigid_wall(const Source& source) const;
+};
+
+}  // namespace undula::acoustic

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "solvers/physics/mechanical/medium_form.hpp"
+
+// The acoustic point updates, for every back end. See backends/site.hpp for what a site offers.
+namespace undula::acoustic {
+
+/// Constant density: p(n + 1) = 2 p(n) - p(n - 1) + (c dt)^2 laplacian(p(n)). The new pressure takes
+/// the old one's place, so a step moves 16 bytes a point.
+template <int kStencilRadius>
+struct PressureScheme {
+  enum Field { kNow = 0, kBefore = 1 };
+
+  static constexpr SchemeForm kForm = SchemeForm::second_order;
+  static constexpr int kRadius = kStencilRadius;
+  static constexpr int kFields = 2;
+  static constexpr int kLayerMemories = 2;
+  static constexpr int kDenseArrays = 0;
+
+  template <int kHalf>
+  static constexpr std::array<Column, 1> columns() { return {{{kNow, -kRadius, kRadius}}}; }
+
+  template <int kHalf, class Site>
+  static UNDULA_INLINE void update(const Site& site) {
+    const auto now = site.value(kNow);
+    const auto coasting = now + (now - site.value(kBefore));
+    const auto speed_squared = site.coefficient(0);
+    site.store(kBefore, fma(speed_squared, site.laplacian(kNow), coasting));
+  }
+};
+
+/// Any density: rho dv/dt = -grad p, and dp/dt = -K div v. The coefficients carry both signs.
+template <int kStencilRadius, MediumForm kMedium>
+struct VelocityScheme {
+  enum Field { kP = 0, kV = 1, kMechanisms = 4 };
+  enum Coefficient { kBuoyancy = 0, kBulk = 3 };  ///< Each mechanism's bulk coefficient follows.
+  enum Dense { kHalfDensity = 0, kDenseBulk = 1 };
+
+  static constexpr SchemeForm kForm = SchemeForm::half_steps;
+  static constexpr int kRadius = kStencilRadius;
+  static constexpr int kFields = 4;
+  static constexpr int kLayerMemories = 2;
+  static constexpr int kDenseArrays = kMedium == MediumForm::dense ? 2 : 0;
+
+  template <int kHalf>
+  static constexpr std::array<Column, 1> columns() {
+    return {{kHalf == 0 ? Column{kP, 1 - kRadius, kRadius} : Column{kV + 2, -kRadius, kRadius - 1}}};
+  }
+
+  /// Half 0 takes v from step n - 1/2 to n + 1/2, and half 1 takes p from n to n + 1.
+  template <int kHalf, class Site>
+  static UNDULA_INLINE void update(const Site& site) {
+    if constexpr (kHalf == 0) {
+      const std::array old{site.value(kV), site.value(kV + 1), site.value(kV + 2)};
+      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1), buoyancy<kMedium>(site, 2)};
+      const auto d = gradient(site);
+      UNDULA_UNROLL
+      for (int c = 0; c < 3; ++c) site.store(kV + c, fma(gain[c], d[c][0], old[c]));
+    } else {
+      auto pressure = site.value(kP);
+      const auto modulus = bulk(site);
+      const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA { return Derivative{kV + axis, kOnNode}; });
+      const auto divergence = d[0][0] + d[1][0] + d[2][0];
+      for (int l = 0; kMedium == MediumForm::relaxing && l < site.mechanisms(); ++l) {
+        pressure = pressure - relax(site, l, kMechanisms + l, site.coefficient(kBulk + 1 + l) * divergence);
+      }
+      site.store(kP, fma(modulus, divergence, pressure));
+    }
+  }
+
+  /// p^2 / K + rho v(n - 1/2) v(n + 1/2), in the terms of YeeScheme::energy.
+  template <class Site, class Cell>
+  static UNDULA_INLINE double energy(const Site& site, const Cell& cell) {
+    const auto d = gradient(site);
+    const double p = site.value(kP).lane[0];
+    double sum = -cell.share(0, 0, 0) * p * p / bulk(site).lane[0];
+    UNDULA_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      const double v = site.value(kV + c).lane[0];
+      sum -= cell.share(c == 0, c == 1, c == 2) * v * (v / buoyancy<kMedium>(site, c).lane[0] + d[c][0].lane[0]);
+    }
+    return sum;
+  }
+
+ private:
+  template <class Site>
+  static UNDULA_INLINE auto gradient(const Site& site) {
+    return site.template derivatives<1>(0, [](int, int) UNDULA_LAMBDA { return Derivative{kP, kBetweenNodes}; });
+  }
+
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack bulk(const Site& site) {
+    return kMedium == MediumForm::dense ? site.dense(kDenseBulk, {}) : site.coefficient(kBulk);
+  }
+};
+
+}  // namespace undula::acoustic

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "solvers/physics/mechanical/medium_form.hpp"
+
+namespace undula::elastic {
+
+/// The velocity-stress update of one point, for every back end. See backends/site.hpp for what a
+/// site offers. Shear stress c is the one that lacks axis c.
+template <int kStencilRadius, MediumForm kMedium>
+struct ElasticScheme {
+  enum Field { kV = 0, kNormal = 3, kShear = 6, kMechanisms = 9 };  ///< Six for each mechanism.
+  /// The five moduli come once for the stress, and again for each mechanism.
+  enum Coefficient { kBuoyancy = 0, kLambda = 3, kTwiceMu = 4, kMu = 5, kModuli = 5 };
+  enum Dense { kHalfDensity = 0, kDenseLambda = 1, kQuarterCompliance = 2 };
+
+  static constexpr SchemeForm kForm = SchemeForm::half_steps;
+  static constexpr int kRadius = kStencilRadius;
+  static constexpr int kFields = 9;
+  static constexpr int kLayerMemories = 6;
+  static constexpr int kDenseArrays = kMedium == MediumForm::dense ? 3 : 0;
+
+  /// Half 0 needs stress (axis, n) along each axis, and half 1 velocity n.
+  template <int kHalf>
+  static UNDULA_INLINE constexpr Derivative derivative(int axis, int n) {
+    if (kHalf == 1) return {kV + n, n == axis ? kOnNode : kBetweenNodes};
+    return n == axis ? Derivative{kNormal + n, kBetweenNodes} : Derivative{kShear + 3 - axis - n, kOnNode};
+  }
+
+  template <int kHalf>
+  static constexpr std::array<Column, 3> columns() {
+    std::array<Column, 3> read{};
+    for (int n = 0; n < 3; ++n) {
+      const Derivative across_planes = derivative<kHalf>(2, n);
+      read[n] = {across_planes.field, across_planes.at - kRadius, across_planes.at + kRadius - 1};
+    }
+    return read;
+  }
+
+  /// Half 0 takes the velocity from step n - 1/2 to n + 1/2, and half 1 the stress from n to n + 1.
+  template <int kHalf, class Site>
+  static UNDULA_INLINE void update(const Site& site) {
+    if constexpr (kHalf == 0) {
+      const std::array old{site.value(kV), site.value(kV + 1), site.value(kV + 2)};
+      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1), buoyancy<kMedium>(site, 2)};
+      const auto d = derivatives<0>(site);
+      UNDULA_UNROLL
+      for (int c = 0; c < 3; ++c) site.store(kV + c, fma(gain[c], d[0][c] + d[1][c] + d[2][c], old[c]));
+    } else {
+      update_stress(site);
+    }
+  }
+
+  /// Twice the strain energy, and rho v(n - 1/2) v(n + 1/2), in the terms of YeeScheme::energy.
+  template <class Site, class Cell>
+  static UNDULA_INLINE double energy(const Site& site, const Cell& cell) {
+    const auto d = derivatives<0>(site);
+    const auto m = moduli(site, 0);
+    const auto over = [](double stress_squared, double modulus) { return modulus > kFluidBelow ? stress_squared / modulus : 0; };
+    double sum = 0;
+    double trace = 0;
+    double squares = 0;
+    UNDULA_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      const double v = site.value(kV + c).lane[0];
+      const double normal = site.value(kNormal + c).lane[0];
+      const double shear = site.value(kShear + c).lane[0];
+      const double force = (d[0][c] + d[1][c] + d[2][c]).lane[0];
+      sum += cell.share(c == 0, c == 1, c == 2) * v * (v / buoyancy<kMedium>(site, c).lane[0] + force);
+      sum += cell.share(c != 0, c != 1, c != 2) * over(shear * shear, m[2 + c].lane[0]);
+      trace += normal;
+      squares += normal * normal;
+    }
+    // Each free face takes away one of the normal stresses.
+    const double normals = 3 - cell.free_faces();
+    if (normals == 0) return sum;
+    const double mean_part = trace * trace / normals;
+    return sum + cell.share(0, 0, 0) * (over(mean_part, normals * m[0].lane[0] + m[1].lane[0]) + over(squares - mean_part, m[1].lane[0]));
+  }
+
+  /// A fluid's compliance in dense arrays; infinity would send a GPU's division down its slow path.
+  static constexpr double kFluidCompliance = 1e24;
+  static constexpr double kFluidBelow = 10 / kFluidCompliance;
+
+ private:
+  template <int kHalf, class Site>
+  static UNDULA_INLINE auto derivatives(const Site& site) {
+    return site.template derivatives<3>(3 * kHalf, [](int axis, int n) UNDULA_LAMBDA { return derivative<kHalf>(axis, n); });
+  }
+
+  /// Lambda and twice mu at the node, then mu for each shear stress.
+  template <class Site>
+  static UNDULA_INLINE std::array<typename Site::Pack, kModuli> moduli(const Site& site, int set) {
+    using Pack = typename Site::Pack;
+    if constexpr (kMedium == MediumForm::dense) {
+      const auto at = [&](int i, int j, int k) UNDULA_LAMBDA { return site.dense(kQuarterCompliance, {i, j, k}); };
+      return {site.dense(kDenseLambda, {}), Pack::all(0.5) / at(0, 0, 0),
+              Pack::all(1) / ((at(0, 0, 0) + at(0, 1, 0)) + (at(0, 0, 1) + at(0, 1, 1))),
+              Pack::all(1) / ((at(0, 0, 0) + at(1, 0, 0)) + (at(0, 0, 1) + at(1, 0, 1))),
+              Pack::all(1) / ((at(0, 0, 0) + at(1, 0, 0)) + (at(0, 1, 0) + at(1, 1, 0)))};
+    } else {
+      const auto at = [&](int n) UNDULA_LAMBDA { return site.coefficient(set * kModuli + n); };
+      return {at(kLambda), at(kTwiceMu), at(kMu), at(kMu + 1), at(kMu + 2)};
+    }
+  }
+
+  /// Hooke's law, for one of the six components. Shear strains are the engineer's: twice the tensor's.
+  template <class Pack>
+  static UNDULA_INLINE Pack hooke(const std::array<Pack, kModuli>& m, const std::array<Pack, 6>& strain, int n) {
+    return n < 3 ? fma(m[1], strain[n], m[0] * (strain[0] + strain[1] + strain[2])) : m[n - 1] * strain[n];
+  }
+
+  template <class Site>
+  static UNDULA_INLINE void update_stress(const Site& site) {
+    std::array<typename Site::Pack, 6> stress;
+    UNDULA_UNROLL
+    for (int n = 0; n < 6; ++n) stress[n] = site.value(kNormal + n);
+    const auto m = moduli(site, 0);
+    const auto d = derivatives<1>(site);
+    const std::array strain{d[0][0], d[1][1], d[2][2], d[1][2] + d[2][1], d[0][2] + d[2][0], d[0][1] + d[1][0]};
+    for (int l = 0; kMedium == MediumForm::relaxing && l < site.mechanisms(); ++l) {
+      const auto defects = moduli(site, 1 + l);
+      UNDULA_UNROLL
+      for (int n = 0; n < 6; ++n) stress[n] = stress[n] - relax(site, l, kMechanisms + 6 * l + n, hooke(defects, strain, n));
+    }
+    UNDULA_UNROLL
+    for (int n = 0; n < 6; ++n) site.store(kNormal + n, stress[n] + hooke(m, strain, n));
+  }
+};
+
+}  // namespace undula::elastic
