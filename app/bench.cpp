@@ -73,13 +73,16 @@ void write_models(const fs::path& folder) {
   std::array<std::vector<float>, 3> models;
   for (int n = 0; n < kSamples * kSamples * kSamples; ++n) {
     const int plane = n / (kSamples * kSamples);
-    const double vp = (1800 + 2500.0 * plane / (kSamples - 1)) * std::uniform_real_distribution(0.95, 1.05)(random);
+    const double vp =
+        (1800 + 2500.0 * plane / (kSamples - 1)) * std::uniform_real_distribution(0.95, 1.05)(random);
     models[0].push_back(static_cast<float>(vp));
     models[1].push_back(static_cast<float>(vp / 1.8));
     models[2].push_back(static_cast<float>(310 * std::pow(vp, 0.25)));
   }
-  for (const auto& [name, values] : {std::pair{"vp.raw", models[0]}, {"vs.raw", models[1]}, {"density.raw", models[2]}}) {
-    write_text_file(folder / name, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+  for (const auto& [name, values] :
+       {std::pair{"vp.raw", models[0]}, {"vs.raw", models[1]}, {"density.raw", models[2]}}) {
+    write_text_file(folder / name,
+                    {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
   }
 }
 
@@ -106,7 +109,8 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
     world.agree([&] {
       if (world.is_root()) write_models(folder.path);
     });
-    LoadedConfig config({folder.path / fmt::format("{}.yaml", bench.name), bench.text, options.overrides}, world);
+    LoadedConfig config({folder.path / fmt::format("{}.yaml", bench.name), bench.text, options.overrides},
+                        world);
     reset_peak_host_bytes();
     const Summary summary =
         run_job(config, processor, {folder.path, false, options.processor.in_place, 0, true, options.seconds},

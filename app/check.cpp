@@ -24,7 +24,8 @@ std::string describe_memory(const Plan& plan, const Decomposition& decomposition
     on_cpu = std::max(on_cpu, need.in_host_memory(true));
     two_copies = std::max(two_copies, need.on_device(false));
   });
-  if (!holds_two_copies(plan.physics(), false)) return fmt::format("memory      {} per rank\n", bytes_text(on_cpu));
+  if (!holds_two_copies(plan.physics(), false))
+    return fmt::format("memory      {} per rank\n", bytes_text(on_cpu));
   return fmt::format("memory      {} per rank in place (the CPU, or a full GPU), {} at full speed on a GPU\n",
                      bytes_text(on_cpu), bytes_text(two_copies));
 }

@@ -59,7 +59,9 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
                    "The folder for results; by default the config's path with .out")
       ->type_name("DIR");
   run_app->add_flag("--overwrite", run.overwrite, "Replace earlier results in that folder");
-  run_app->add_option("--ranks-per-shot", run.ranks_per_shot, "In a survey; by default as few as a shot fits in")->check(CLI::Range(1, 1 << 24));
+  run_app
+      ->add_option("--ranks-per-shot", run.ranks_per_shot, "In a survey; by default as few as a shot fits in")
+      ->check(CLI::Range(1, 1 << 24));
   add_processor(*run_app, run.processor);
 
   CheckOptions check;
@@ -87,11 +89,14 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
   report_app->add_option("DIR", folder, "The folder of results")->required();
 
   ConvertOptions convert;
-  CLI::App* convert_app = add_command(app, "convert", "Turn a SEG-Y file into HDF5", "  undula convert line.sgy line.h5");
+  CLI::App* convert_app =
+      add_command(app, "convert", "Turn a SEG-Y file into HDF5", "  undula convert line.sgy line.h5");
   convert_app->add_option("IN", convert.in, "A SEG-Y or SU file")->required();
   convert_app->add_option("OUT", convert.out, "The HDF5 file to write")->required();
-  convert_app->add_option("--inline-byte", convert.inline_byte, "Where trace headers hold the inline number")->capture_default_str();
-  convert_app->add_option("--crossline-byte", convert.crossline_byte, "Where they hold the crossline number")->capture_default_str();
+  convert_app->add_option("--inline-byte", convert.inline_byte, "Where trace headers hold the inline number")
+      ->capture_default_str();
+  convert_app->add_option("--crossline-byte", convert.crossline_byte, "Where they hold the crossline number")
+      ->capture_default_str();
   convert_app->add_flag("--overwrite", convert.overwrite, "Replace OUT if it exists");
 
   bool markdown = false;

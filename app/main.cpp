@@ -39,7 +39,7 @@ int run_and_report(int count, const char* const* arguments, const Communicator& 
 }  // namespace
 }  // namespace undula
 
-int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): run_and_report catches them
+int main(int count, char** arguments) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // a log shows each line as it happens
   const undula::MpiSession session;
   const undula::Communicator world = undula::Communicator::world();

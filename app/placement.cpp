@@ -18,12 +18,16 @@ std::string shortage_of(const MemoryNeed& need, const Processor& processor, cons
   const Backend& backend = *processor.backend;
   std::string shortage;
   const auto require = [&](double bytes, double free, const char* where) {
-    if (bytes > free) shortage = fmt::format("the job needs {} of memory {}, but {} is free", bytes_text(bytes), where, bytes_text(free));
+    if (bytes > free)
+      shortage = fmt::format("the job needs {} of memory {}, but {} is free", bytes_text(bytes), where,
+                             bytes_text(free));
   };
   const double on_host = need.in_host_memory(backend.on_host());
   if (backend.on_host()) require(on_host, free_address_bytes(), "under this process's ulimit");
   require(processor.node.sum(on_host), free_host_bytes(), world.size() > 1 ? "on one node" : "here");
-  if (!backend.on_host()) require(processor.sharers.sum(need.on_device(true) + kForTheGpuRuntime), backend.free_bytes(), "on one GPU");
+  if (!backend.on_host())
+    require(processor.sharers.sum(need.on_device(true) + kForTheGpuRuntime), backend.free_bytes(),
+            "on one GPU");
   const auto first = static_cast<int>(world.min(shortage.empty() ? world.size() : world.rank()));
   return first < world.size() ? world.broadcast(shortage, first) : "";
 }
@@ -32,8 +36,9 @@ std::string shortage_of(const MemoryNeed& need, const Processor& processor, cons
 std::vector<int> group_sizes(const Scenario& scenario, int wanted, int ranks) {
   const auto possible = [&](int size) { return ranks % size == 0 && ranks / size <= scenario.runs(); };
   if (wanted > 0 && !possible(wanted)) {
-    throw InputError(fmt::format("--ranks-per-shot {}: it must divide the {} into no more groups than there are shots ({})", wanted,
-                                 counted(ranks, "rank"), scenario.runs()));
+    throw InputError(fmt::format(
+        "--ranks-per-shot {}: it must divide the {} into no more groups than there are shots ({})", wanted,
+        counted(ranks, "rank"), scenario.runs()));
   }
   std::vector<int> sizes;
   for (int size = 1; size <= ranks; ++size) {
@@ -44,8 +49,8 @@ std::vector<int> group_sizes(const Scenario& scenario, int wanted, int ranks) {
 
 }  // namespace
 
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted, int ranks_per_shot,
-                    const Communicator& world) {
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted,
+                    int ranks_per_shot, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   const Backend& backend = *processor.backend;
   std::string shortage;
@@ -55,12 +60,15 @@ Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& pro
     shortage = shortage_of(need, processor, world);
     if (!shortage.empty()) continue;
     bool in_place = in_place_wanted || !holds_two_copies(plan.physics(), backend.on_host());
-    if (!in_place) in_place = world.min(backend.free_bytes() - processor.sharers.sum(need.on_device(false) + kForTheGpuRuntime)) < 0;
+    if (!in_place)
+      in_place = world.min(backend.free_bytes() -
+                           processor.sharers.sum(need.on_device(false) + kForTheGpuRuntime)) < 0;
     return {world.split(world.rank() / size), decomposition, in_place};
   }
   config.refuse(config.root()["grid"]["spacing"],
                 fmt::format("{}; use a coarser spacing, a smaller grid or snapshots{}, or more {}", shortage,
-                            scenario.precision == Precision::float64 ? ", single precision" : "", backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
+                            scenario.precision == Precision::float64 ? ", single precision" : "",
+                            backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
 }
 
 }  // namespace undula

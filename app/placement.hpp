@@ -15,7 +15,7 @@ struct Placement {
 
 /// Refuses a job that does not fit in memory. A survey gets as many groups as fit, unless
 /// `ranks_per_shot` says otherwise: shots side by side need no halos between them.
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted, int ranks_per_shot,
-                    const Communicator& world);
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted,
+                    int ranks_per_shot, const Communicator& world);
 
 }  // namespace undula

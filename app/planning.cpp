@@ -41,8 +41,9 @@ std::string describe_job(const Scenario& scenario, const Plan& plan, const Decom
   if (std::equal(spacings.begin() + 1, spacings.end(), spacings.begin())) spacings.resize(1);
 
   const std::string scheme = plan.physics().description();
-  std::string text = fmt::format("physics     {}, {}D, {} precision{}{}\n", name_of(scenario.physics), grid.dimensions(),
-                                 name_of(scenario.precision), scheme.empty() ? "" : ", ", scheme);
+  std::string text =
+      fmt::format("physics     {}, {}D, {} precision{}{}\n", name_of(scenario.physics), grid.dimensions(),
+                  name_of(scenario.precision), scheme.empty() ? "" : ", ", scheme);
   text += fmt::format("cells       {} = {}{}, spacing {}\n", fmt::join(cells, " x "),
                       count_text(grid.total_cells()), layers ? " with the absorbing layers" : "",
                       fmt::join(spacings, " x "));
@@ -57,7 +58,9 @@ std::string describe_job(const Scenario& scenario, const Plan& plan, const Decom
                         with_prefix(scenario.band.high, "Hz"));
   }
   if (!scenario.shots.empty()) text += fmt::format("survey      {}\n", counted(scenario.runs(), "shot"));
-  text += fmt::format("ranks       {} ({}){}\n", decomposition.ranks(), fmt::join(decomposition.parts(), " x "), scenario.shots.empty() ? "" : " for each shot");
+  text +=
+      fmt::format("ranks       {} ({}){}\n", decomposition.ranks(), fmt::join(decomposition.parts(), " x "),
+                  scenario.shots.empty() ? "" : " for each shot");
   text += fmt::format("output      {} from {}\n", bytes_text(plan.output_bytes()),
                       counted(std::ssize(scenario.monitors), "monitor"));
   return text;

@@ -43,9 +43,16 @@ void in_groups(const Communicator& world, const std::function<void()>& work) {
 /// Takes a simulation through its shots, in rounds of one for each group, and commits as it goes.
 class Stepper {
  public:
-  Stepper(const Job& job, Simulation& simulation, ResultsWriter& writer, const RunSettings& settings, const Communicator& world)
-      : job_(job), simulation_(simulation), writer_(writer), settings_(settings), world_(world), groups_(world.size() / job.communicator.size()),
-        progress_(job.scenario.steps * divide_up(job.scenario.runs(), groups_), job.scenario.grid.total_cells() * groups_, world.is_root() && !settings.quiet) {}
+  Stepper(const Job& job, Simulation& simulation, ResultsWriter& writer, const RunSettings& settings,
+          const Communicator& world)
+      : job_(job),
+        simulation_(simulation),
+        writer_(writer),
+        settings_(settings),
+        world_(world),
+        groups_(world.size() / job.communicator.size()),
+        progress_(job.scenario.steps * divide_up(job.scenario.runs(), groups_),
+                  job.scenario.grid.total_cells() * groups_, world.is_root() && !settings.quiet) {}
 
   /// The first shot has been begun. Returns the status.
   std::string run() {
@@ -119,35 +126,42 @@ class Stepper {
 void check_folder(LoadedConfig& config, const Plan& plan, const ResultsFolder& folder, bool overwrite) {
   folder.check(overwrite);
   if (plan.output_bytes() <= folder.free_bytes()) return;
-  config.root()["monitors"].warn(fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
-                                             bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
+  config.root()["monitors"].warn(
+      fmt::format("the results will take {}, but the disk has {} free; record less, or less often",
+                  bytes_text(plan.output_bytes()), bytes_text(folder.free_bytes())));
 }
 
 void warn_of_idle_sources(LoadedConfig& config, const Simulation& simulation) {
   for (const int source : simulation.idle_sources()) {
     // The config's own warning covers a source of pressure.
     if (config.scenario().sources[source].excitation == Excitation::pressure) continue;
-    config.source(source).warn("this source lies in a perfect conductor, or on a wall that cancels it, so it drives nothing; move or turn it");
+    config.source(source).warn(
+        "this source lies in a perfect conductor, or on a wall that cancels it, so it drives nothing; move "
+        "or turn it");
   }
 }
 
 }  // namespace
 
-Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings, const Stopwatch& clock, const Communicator& world) {
+Summary run_job(LoadedConfig& config, const Processor& processor, const RunSettings& settings,
+                const Stopwatch& clock, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   Backend& backend = *processor.backend;
   const Plan plan(scenario);
-  const Placement placement = place_job(config, plan, processor, settings.in_place, settings.ranks_per_shot, world);
+  const Placement placement =
+      place_job(config, plan, processor, settings.in_place, settings.ranks_per_shot, world);
   ResultsFolder folder(settings.output);
   on_root(world, [&] { check_folder(config, plan, folder, settings.overwrite); });
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
-    fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, placement.decomposition), processor.description(),
+    fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, placement.decomposition),
+               processor.description(),
                placement.in_place && holds_two_copies(plan.physics(), backend.on_host()) ? ", in place" : "");
   }
 
   const Job job{scenario, plan.physics(), placement.decomposition, placement.group, backend};
-  ResultsWriter writer(folder, world, placement.group, {scenario, name_of(scenario.physics), config.resolved()});
+  ResultsWriter writer(folder, world, placement.group,
+                       {scenario, name_of(scenario.physics), config.resolved()});
   std::unique_ptr<Simulation> simulation;
   in_groups(world, [&] {
     const Index first_shot = world.rank() / placement.group.size();
@@ -163,7 +177,8 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   });
   writer.commit("running");
 
-  Summary summary{"failed", name_of(backend.kind()), backend.description(), placement.in_place, world.size(), scenario.grid.total_cells()};
+  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), placement.in_place,
+                  world.size(), scenario.grid.total_cells()};
   summary.time_step = scenario.time_step;
   summary.bytes_moved_per_cell = plan.bytes_moved_per_cell();
   summary.setup_seconds = world.max(clock.seconds());
@@ -178,7 +193,8 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
     summary.peak_host_bytes_per_rank = world.max(peak_host_bytes());
     on_root(world, [&] {
       write_text_file(folder.summary(), to_json(summary));
-      if (summary.steps == scenario.steps && stepper.finished_shots > 0) export_gathers(writer.index(), folder);
+      if (summary.steps == scenario.steps && stepper.finished_shots > 0)
+        export_gathers(writer.index(), folder);
     });
   };
   try {
@@ -186,7 +202,7 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   } catch (const AgreedError&) {
     try {
       if (scenario.shots.empty()) simulation->flush();
-    } catch (const AgreedError&) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report
+    } catch (const AgreedError&) {  // the first failure is the one to report
     }
     close();
     throw;

@@ -18,7 +18,7 @@ std::string to_json(const Summary& summary) {
       {"ranks", summary.ranks},
       {"cells", summary.cells},
       {"steps", summary.steps},
-{"shots", summary.shots},
+      {"shots", summary.shots},
       {"resumed_from_step", 0},
       {"time_step", summary.time_step},
       {"setup_seconds", summary.setup_seconds},
@@ -30,10 +30,11 @@ std::string to_json(const Summary& summary) {
 }
 
 std::string closing_line(const Summary& summary) {
-  return fmt::format("{:<11} {} in {} at {}; set-up {}; peak memory {} a rank", summary.status,
-                     (summary.shots == 1 ? "" : counted(summary.shots, "shot") + " of ") + counted(summary.steps, "step"), duration_text(summary.stepping_seconds),
-                     with_prefix(summary.cells_per_second(), "cell/s"), duration_text(summary.setup_seconds),
-                     bytes_text(summary.peak_bytes_per_rank));
+  return fmt::format(
+      "{:<11} {} in {} at {}; set-up {}; peak memory {} a rank", summary.status,
+      (summary.shots == 1 ? "" : counted(summary.shots, "shot") + " of ") + counted(summary.steps, "step"),
+      duration_text(summary.stepping_seconds), with_prefix(summary.cells_per_second(), "cell/s"),
+      duration_text(summary.setup_seconds), bytes_text(summary.peak_bytes_per_rank));
 }
 
 }  // namespace undula

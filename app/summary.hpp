@@ -24,8 +24,9 @@ struct Summary {
   double bytes_moved_per_cell = 0;
 
   double cells_per_second() const {
-    return stepping_seconds > 0 ? static_cast<double>(cells) * static_cast<double>(steps * shots) / stepping_seconds
-                                : 0;
+    return stepping_seconds > 0
+               ? static_cast<double>(cells) * static_cast<double>(steps * shots) / stepping_seconds
+               : 0;
   }
 };
 

@@ -38,8 +38,10 @@ std::vector<fs::path> earlier_results(const ResultsFolder& folder) {
   };
   append_files(folder.path() / "parts", is_part, files);
   if (files.empty()) return files;
-  append_files(folder.path() / "report", [](const fs::path& file) { return file.extension() == ".png"; }, files);
-  append_files(folder.gathers(), [](const fs::path& file) { return file.extension() == ".sgy"; }, files);
+  append_files(
+      folder.path() / "report", [](const fs::path& file) { return file.extension() == ".png"; }, files);
+  append_files(
+      folder.gathers(), [](const fs::path& file) { return file.extension() == ".sgy"; }, files);
   return files;
 }
 

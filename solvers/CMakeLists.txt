@@ -22,7 +22,7 @@ undula_library(physics
 
 undula_library(backends
   SOURCES backends/cpu/cpu_backend.cpp backends/cpu/host_memory.cpp backends/cpu/instruction_set.cpp
-          backends/cpu/row_partition.cpp
+          backends/cpu/row_partition.cpp backends/gpu/tiling.cpp
   USES undula_core OpenMP::OpenMP_CXX)
 
 undula_library(parallel
@@ -35,7 +35,7 @@ undula_library(monitors
   USES undula_parallel undula_physics)
 
 undula_library(engine
-  SOURCES engine/catalogue.cpp engine/plan.cpp engine/simulation.cpp engine/source_points.cpp
+  SOURCES engine/catalogue.cpp engine/layer_friction.cpp engine/plan.cpp engine/simulation.cpp engine/source_points.cpp
           engine/source_set.cpp engine/state_layout.cpp engine/subdomain.cpp engine/wall_images.cpp
           engine/watchdog.cpp
   USES undula_monitors)

@@ -104,7 +104,8 @@ struct ArrayConfig : TransducerConfig {
   std::optional<double> focus_speed;
   Apodization apodization;
 };
-using SourceConfig = std::variant<PointSourceConfig, SheetSourceConfig, MomentSourceConfig, PistonConfig, BowlConfig, ArrayConfig>;
+using SourceConfig = std::variant<PointSourceConfig, SheetSourceConfig, MomentSourceConfig, PistonConfig,
+                                  BowlConfig, ArrayConfig>;
 
 /// A number of steps, or a simulated time if that is above zero.
 struct Interval {
@@ -162,7 +163,8 @@ struct DftConfig : LatticeConfig, PointsConfig {
 struct EnergyConfig {
   Interval every{10};
 };
-using MonitorConfig = std::variant<ProbeConfig, SnapshotConfig, EnergyConfig, PeakConfig, RmsConfig, DftConfig>;
+using MonitorConfig =
+    std::variant<ProbeConfig, SnapshotConfig, EnergyConfig, PeakConfig, RmsConfig, DftConfig>;
 
 struct SurveyConfig : PointsConfig {
   std::optional<std::string> segy;

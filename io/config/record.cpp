@@ -17,9 +17,11 @@ std::vector<std::string> names_of(const Syntax& syntax, const Reading& reading) 
   return names;
 }
 
-void report_misplaced(const Reading& reading, const Location& where, const Syntax::Key& key, const Syntax& syntax) {
-  reading.diagnostics.error(where, fmt::format("'{}' is for {}, not {}; {}", key.name, describe(key.physics), describe(reading.physics),
-                                               suggestion("", names_of(syntax, reading))));
+void report_misplaced(const Reading& reading, const Location& where, const Syntax::Key& key,
+                      const Syntax& syntax) {
+  reading.diagnostics.error(
+      where, fmt::format("'{}' is for {}, not {}; {}", key.name, describe(key.physics),
+                         describe(reading.physics), suggestion("", names_of(syntax, reading))));
 }
 
 void report_unknown(const Reading& reading, const Node& item, const std::vector<std::string>& names) {
@@ -64,7 +66,8 @@ bool read_keys(const Reading& reading, const Syntax& syntax,
     }
   }
   for (const Syntax::Key& key : syntax.keys) {
-    if (!key.required || (key.physics & reading.physics) != reading.physics || node.find(key.name) != nullptr) continue;
+    if (!key.required || (key.physics & reading.physics) != reading.physics || node.find(key.name) != nullptr)
+      continue;
     if (std::find(meant.begin(), meant.end(), key.name) == meant.end())
       report_missing(reading, key.name, describe(*key.syntax));
     good = false;

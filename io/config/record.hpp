@@ -112,7 +112,8 @@ class Tagged {
   }
 
   template <class T>
-  Tagged& when(std::string name, std::string help, const Record<T>& record, PhysicsSet physics = kAnyPhysics) {
+  Tagged& when(std::string name, std::string help, const Record<T>& record,
+               PhysicsSet physics = kAnyPhysics) {
     const Type<T> type = record.type(syntax_.tag);
     syntax_.keys.push_back(
         {std::move(name), std::move(help), std::make_shared<Syntax>(type.syntax), false, {}, physics});

@@ -86,7 +86,8 @@ class Page {
       std::string fallback = key.required ? "required" : "";
       if (key.fallback && structure_in(*key.syntax) == nullptr)
         fallback = fmt::format("`{}`", inline_yaml(*key.fallback));
-      text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, value_text(*key.syntax), fallback, help_of(key));
+      text +=
+          fmt::format("| `{}` | {} | {} | {} |\n", key.name, value_text(*key.syntax), fallback, help_of(key));
     }
   }
 

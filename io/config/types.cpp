@@ -61,7 +61,8 @@ std::string describe(const Range& range) {
 
 std::string describe(PhysicsSet set) {
   std::vector<const char*> names;
-  for (const auto& [bit, name] : {std::pair{kMaxwell, "maxwell"}, {kAcoustic, "acoustic"}, {kElastic, "elastic"}}) {
+  for (const auto& [bit, name] :
+       {std::pair{kMaxwell, "maxwell"}, {kAcoustic, "acoustic"}, {kElastic, "elastic"}}) {
     if ((set & bit) != 0) names.push_back(name);
   }
   return fmt::format("{}", fmt::join(names, " and "));
@@ -138,10 +139,12 @@ Type<double> degrees() {
 
 Type<bool> flag() {
   const auto parse = [](const std::string& word) {
-    if (lower_case(word) != "true" && lower_case(word) != "false") throw QuantityError(fmt::format("found '{}'; write true or false", word));
+    if (lower_case(word) != "true" && lower_case(word) != "false")
+      throw QuantityError(fmt::format("found '{}'; write true or false", word));
     return lower_case(word) == "true";
   };
-  return scalar<bool>(syntax_of(Syntax::Kind::flag, "either true or false"), parse, [](bool value) { return std::string(value ? "true" : "false"); });
+  return scalar<bool>(syntax_of(Syntax::Kind::flag, "either true or false"), parse,
+                      [](bool value) { return std::string(value ? "true" : "false"); });
 }
 
 Type<Index> integer(Index low, Index high) {

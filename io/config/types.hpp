@@ -15,7 +15,9 @@ struct Reading {
   Diagnostics& diagnostics;
   PhysicsSet physics = kAnyPhysics;  ///< All, while it is not known.
 
-  Reading of(const Node& child) const { return {child, child.key.empty() ? name : child.key, diagnostics, physics}; }
+  Reading of(const Node& child) const {
+    return {child, child.key.empty() ? name : child.key, diagnostics, physics};
+  }
 
   /// Both return false.
   bool refuse(const std::string& why) const;

@@ -10,6 +10,7 @@ std::array<double, 6> tensor_of_fault(double strike, double dip, double rake);
 
 /// A source for each row of a table. What a row does not say is as in `pattern`, and its amplitude
 /// multiplies the pattern's. Throws InputError.
-std::vector<Source> read_sources(const std::filesystem::path& path, const Grid& grid, const Source& pattern, const QuantityKind& amplitude);
+std::vector<Source> read_sources(const std::filesystem::path& path, const Grid& grid, const Source& pattern,
+                                 const QuantityKind& amplitude);
 
 }  // namespace undula

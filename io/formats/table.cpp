@@ -81,20 +81,26 @@ std::optional<char> separator_of_numbers(const Line& line) {
     const std::vector<Cell> cells = split(line.text, separator);
     // A column of names may stand beside them, but not among words.
     const auto numbers = std::count_if(cells.begin(), cells.end(), is_number);
-    const bool wordy = std::any_of(cells.begin(), cells.end(), [](const Cell& cell) { return !is_number(cell) && cell.text.find(' ') != std::string::npos; });
-    if (!is_comment(line.text) && numbers >= 2 && numbers + 1 >= std::ssize(cells) && !wordy) return separator;
+    const bool wordy = std::any_of(cells.begin(), cells.end(), [](const Cell& cell) {
+      return !is_number(cell) && cell.text.find(' ') != std::string::npos;
+    });
+    if (!is_comment(line.text) && numbers >= 2 && numbers + 1 >= std::ssize(cells) && !wordy)
+      return separator;
   }
   return std::nullopt;
 }
 
-bool is_unit(const std::string& text) { return text == "deg" || (!text.empty() && !is_number({text}) && is_number({"1 " + text})); }
+bool is_unit(const std::string& text) {
+  return text == "deg" || (!text.empty() && !is_number({text}) && is_number({"1 " + text}));
+}
 
 /// "Time (ns)", "time [ns]", "time/ns" and "time_ns" give "time" and "ns".
 std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
   const std::size_t open = heading.find_first_of("([/");
   if (open != std::string_view::npos) {
     const std::string_view unit = heading.substr(open + 1);
-    return {lower_case(trimmed(heading.substr(0, open))), std::string(trimmed(unit.substr(0, unit.find_first_of(")]"))))};
+    return {lower_case(trimmed(heading.substr(0, open))),
+            std::string(trimmed(unit.substr(0, unit.find_first_of(")]"))))};
   }
   const std::size_t last = heading.find_last_of("_ ");
   if (last != std::string_view::npos && is_unit(std::string(heading.substr(last + 1)))) {
@@ -118,9 +124,12 @@ Table::Row headings_in(std::span<const Line> above, char separator, std::size_t 
     for (auto line = above.rbegin(); line != above.rend(); ++line) {
       if (is_comment(line->text) != comments) continue;
       std::vector<Cell> cells = split(comments ? trimmed(line->text).substr(1) : line->text, separator);
-      if (cells.size() != columns && separator == '\t') cells = split(trimmed(line->text).substr(comments ? 1 : 0), ' ');
+      if (cells.size() != columns && separator == '\t')
+        cells = split(trimmed(line->text).substr(comments ? 1 : 0), ' ');
       if (cells.size() != columns) continue;
-      const auto bare = [](const Cell& cell) { return cell.text.find_first_of("([") == 0 ? name_and_unit(cell.text).second : cell.text; };
+      const auto bare = [](const Cell& cell) {
+        return cell.text.find_first_of("([") == 0 ? name_and_unit(cell.text).second : cell.text;
+      };
       if (units.empty() && line + 1 != above.rend() && is_unit(bare(cells.front()))) {
         units = cells;
         continue;
@@ -136,11 +145,14 @@ Table::Row headings_in(std::span<const Line> above, char separator, std::size_t 
 
 Table::Table(const std::filesystem::path& path) : name_(path.string()) {
   const std::string text = replaced(read_text_file(path), "\xEF\xBB\xBF", "");
-  if (text.find('\0') != std::string::npos) throw InputError(name_ + ":1:1: this is not UTF-8 text; save it as CSV in UTF-8");
+  if (text.find('\0') != std::string::npos)
+    throw InputError(name_ + ":1:1: this is not UTF-8 text; save it as CSV in UTF-8");
   const std::vector<Line> lines = lines_of(text);
   auto first = std::find_if(lines.begin(), lines.end(), separator_of_numbers);
   if (first == lines.end()) {
-    throw InputError(name_ + ":1:1: no row of numbers was found; part the columns with commas, semicolons, tabs or spaces");
+    throw InputError(
+        name_ +
+        ":1:1: no row of numbers was found; part the columns with commas, semicolons, tabs or spaces");
   }
   const char separator = separator_of_numbers(*first).value_or(',');
   const std::size_t width = split(first->text, separator).size();
@@ -148,14 +160,17 @@ Table::Table(const std::filesystem::path& path) : name_(path.string()) {
   for (auto line = first; line != lines.begin();) {
     if (is_comment((--line)->text)) continue;
     const std::vector<Cell> cells = split(line->text, separator);
-    if (cells.size() > width || std::none_of(cells.begin(), cells.end(), is_number) || (separator == ' ' && !is_number(cells.front()))) break;
+    if (cells.size() > width || std::none_of(cells.begin(), cells.end(), is_number) ||
+        (separator == ' ' && !is_number(cells.front())))
+      break;
     first = line;
   }
   for (auto line = first; line != lines.end(); ++line) {
     if (is_comment(line->text)) continue;
     rows_.push_back({line->number, split(line->text, separator)});
     if (rows_.back().cells.size() != width) {
-      refuse(rows_.back(), 0, fmt::format("this row has {} values, but others have {}", rows_.back().cells.size(), width));
+      refuse(rows_.back(), 0,
+             fmt::format("this row has {} values, but others have {}", rows_.back().cells.size(), width));
     }
   }
   headings_ = headings_in({lines.begin(), first}, separator, width);
@@ -174,7 +189,10 @@ std::optional<std::size_t> Table::find(std::initializer_list<std::string_view> n
 
 void Table::refuse_unknown_headings(const std::string& known) const {
   for (std::size_t index = 0; index < asked_.size(); ++index) {
-    if (!asked_[index]) refuse(headings_, index, fmt::format("the heading '{}' is unknown or repeated; use {}", headings_.cells[index].text, known));
+    if (!asked_[index])
+      refuse(
+          headings_, index,
+          fmt::format("the heading '{}' is unknown or repeated; use {}", headings_.cells[index].text, known));
   }
 }
 
@@ -198,7 +216,9 @@ std::vector<double> Table::parsed(std::size_t index, Parse&& parse) const {
 }
 
 std::vector<double> Table::column(std::size_t index, const QuantityKind* kind) const {
-  return parsed(index, [&](const std::string& text) { return kind != nullptr ? parse_quantity(text, *kind) : parse_quantity(text).value; });
+  return parsed(index, [&](const std::string& text) {
+    return kind != nullptr ? parse_quantity(text, *kind) : parse_quantity(text).value;
+  });
 }
 
 std::vector<double> Table::degrees(std::size_t index) const { return parsed(index, parse_degrees); }

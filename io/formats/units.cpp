@@ -187,18 +187,21 @@ double parse_quantity(std::string_view text, const QuantityKind& kind) {
 }
 
 double parse_degrees(std::string_view text) {
-  for (const auto& [unit, degrees] : {std::pair<std::string_view, double>{"deg", 1}, {"°", 1}, {"rad", 180 / kPi}}) {
-    if (text.ends_with(unit)) return degrees * parse_quantity(text.substr(0, text.size() - unit.size()), kPlainNumber);
+  for (const auto& [unit, degrees] :
+       {std::pair<std::string_view, double>{"deg", 1}, {"°", 1}, {"rad", 180 / kPi}}) {
+    if (text.ends_with(unit))
+      return degrees * parse_quantity(text.substr(0, text.size() - unit.size()), kPlainNumber);
   }
   const Quantity read = parse_quantity(text);
-  if (read.dimension) throw QuantityError(fmt::format("'{}' is not an angle; write degrees, as in 30 or 30 deg", text));
+  if (read.dimension)
+    throw QuantityError(fmt::format("'{}' is not an angle; write degrees, as in 30 or 30 deg", text));
   return read.value;
 }
 
 std::string noun_for(const Dimension& dimension) {
-  for (const QuantityKind& kind :
-       {kPlainNumber, kLength, kTime, kFrequency, kSpeed, kDensity, kConductivity, kCurrent, kCurrentMoment,
-        kSheetCurrent, kVoltage, kMagneticMoment, kElectricField, kPressure, kPressureAtDistance, kForce, kMoment}) {
+  for (const QuantityKind& kind : {kPlainNumber, kLength, kTime, kFrequency, kSpeed, kDensity, kConductivity,
+                                   kCurrent, kCurrentMoment, kSheetCurrent, kVoltage, kMagneticMoment,
+                                   kElectricField, kPressure, kPressureAtDistance, kForce, kMoment}) {
     if (kind.dimension == dimension) return kind.noun;
   }
   return "another kind of quantity";

@@ -34,7 +34,8 @@ inline constexpr QuantityKind kMagneticMoment{"a magnetic current moment", "V*m"
 inline constexpr QuantityKind kElectricField{"an electric field", "V/m", "1 V/m", {1, 1, -3, -1}};
 
 inline constexpr QuantityKind kPressure{"a pressure", "Pa", "60 kPa", {-1, 1, -2, 0}};
-inline constexpr QuantityKind kPressureAtDistance{"a pressure times a distance", "Pa*m", "1 MPa*m", {0, 1, -2, 0}};
+inline constexpr QuantityKind kPressureAtDistance{
+    "a pressure times a distance", "Pa*m", "1 MPa*m", {0, 1, -2, 0}};
 inline constexpr QuantityKind kForce{"a force", "N", "1 kN", {1, 1, -2, 0}};
 inline constexpr QuantityKind kMoment{"a moment", "N*m", "1e18 N*m", {2, 1, -2, 0}};
 

@@ -50,7 +50,8 @@ std::vector<std::string> slices_of(const Grid& grid) {
 
 }  // namespace
 
-void write_model_preview(const Scenario& scenario, const std::string& physics, const std::filesystem::path& path) {
+void write_model_preview(const Scenario& scenario, const std::string& physics,
+                         const std::filesystem::path& path) {
   std::vector<std::string> names;
   std::vector<Region> sources;
   std::vector<Vec3> probes;

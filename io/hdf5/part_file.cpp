@@ -113,9 +113,8 @@ PartFile::Dataset& PartFile::dataset_of(const Series& series, const std::string&
     h5::check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
     const h5::Handle space(
         H5Screate_simple(rank, extents_of(series, 0).data(), extents_of(series, H5S_UNLIMITED).data()));
-    dataset.handle =
-        h5::Handle(H5Dcreate2(group, name.c_str(), h5::type_of(series.precision, series.complex),
-                              space, H5P_DEFAULT, properties, H5P_DEFAULT));
+    dataset.handle = h5::Handle(H5Dcreate2(group, name.c_str(), h5::type_of(series.precision, series.complex),
+                                           space, H5P_DEFAULT, properties, H5P_DEFAULT));
   });
   return dataset;
 }
@@ -139,8 +138,8 @@ void PartFile::append(const Series& series, const std::string& name, Index recor
   const auto rounds = static_cast<std::size_t>(communicator_.max(static_cast<double>(pieces.size())));
   for (std::size_t n = 0; n < rounds; ++n) {
     together([&] {
-      write_piece(dataset.handle, h5::type_of(series.precision, series.complex), n < pieces.size() ? &pieces[n] : nullptr,
-                  communicator_.size() > 1);
+      write_piece(dataset.handle, h5::type_of(series.precision, series.complex),
+                  n < pieces.size() ? &pieces[n] : nullptr, communicator_.size() > 1);
     });
   }
 }

@@ -14,7 +14,8 @@ class PartFile {
   PartFile(std::filesystem::path path, Communicator communicator);
 
   /// `name` is that of the dataset in the series' group.
-  void append(const Series& series, const std::string& name, Index records, const Slab& slab, const void* values);
+  void append(const Series& series, const std::string& name, Index records, const Slab& slab,
+              const void* values);
 
   /// For when nothing more will be added to those that there are.
   void close_datasets();

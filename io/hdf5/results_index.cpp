@@ -30,10 +30,11 @@ class GroupWriter {
     }
     for (const Series::Dimension& dimension : series_.dimensions) add_scale(dimension);
     add_positions();
-    for (std::size_t variable = 0; variable < series_.variables.size(); ++variable) add_variable(variable, records);
+    for (std::size_t variable = 0; variable < series_.variables.size(); ++variable)
+      add_variable(variable, records);
   }
 
-private:
+ private:
   /// Some variables are written a step after others; a record counts once all of them are.
   Index complete_records() const {
     Index complete = series_.records;
@@ -45,7 +46,8 @@ private:
     return complete;
   }
 
-  void add_scale(const std::string& name, const std::string& unit, hid_t type, hsize_t size, const void* values) {
+  void add_scale(const std::string& name, const std::string& unit, hid_t type, hsize_t size,
+                 const void* values) {
     const h5::Handle& scale = scales_[name] = h5::write_dataset(group_, name, type, {size}, values);
     h5::write_attribute(scale, "units", unit);
     h5::check(H5DSset_scale(scale, name.c_str()));
@@ -54,7 +56,9 @@ private:
   }
 
   void add_scale(const Series::Dimension& dimension) {
-    if (!dimension.labels.empty()) return add_scale(dimension.name, dimension.unit, H5T_NATIVE_DOUBLE, dimension.size, dimension.labels.data());
+    if (!dimension.labels.empty())
+      return add_scale(dimension.name, dimension.unit, H5T_NATIVE_DOUBLE, dimension.size,
+                       dimension.labels.data());
     std::vector<Index> numbers(dimension.size);
     std::iota(numbers.begin(), numbers.end(), 0);
     add_scale(dimension.name, "1", H5T_NATIVE_INT64, dimension.size, numbers.data());
@@ -65,11 +69,14 @@ private:
   }
 
   /// x, y and z of some points, as coordinates over the given axes.
-  void add_coordinates(const std::string& prefix, const std::vector<Vec3>& points, const std::vector<std::string>& axes, const h5::Extents& extents) {
+  void add_coordinates(const std::string& prefix, const std::vector<Vec3>& points,
+                       const std::vector<std::string>& axes, const h5::Extents& extents) {
     for (int a = 0; a < 3; ++a) {
       std::vector<double> values(points.size());
-      std::transform(points.begin(), points.end(), values.begin(), [a](const Vec3& point) { return point[a]; });
-      const h5::Handle dataset = h5::write_dataset(group_, prefix + kAxisNames[a], H5T_NATIVE_DOUBLE, extents, values.data());
+      std::transform(points.begin(), points.end(), values.begin(),
+                     [a](const Vec3& point) { return point[a]; });
+      const h5::Handle dataset =
+          h5::write_dataset(group_, prefix + kAxisNames[a], H5T_NATIVE_DOUBLE, extents, values.data());
       h5::write_attribute(dataset, "units", "m");
       attach_scales(dataset, axes);
       coordinates_ += (coordinates_.empty() ? "" : " ") + prefix + kAxisNames[a];
@@ -86,16 +93,19 @@ private:
   void add_positions() {
     const auto* probe = std::get_if<Probe>(&index_.scenario.monitors[id_].points);
     if (probe == nullptr) return;
-    if (probe->spread == Probe::Spread::fixed) return add_coordinates("", probe->positions, {"point"}, {probe->positions.size()});
+    if (probe->spread == Probe::Spread::fixed)
+      return add_coordinates("", probe->positions, {"point"}, {probe->positions.size()});
     std::vector<Vec3> all;
     for (Index shot = 0; shot < index_.shots; ++shot) {
       for (const Vec3& position : index_.scenario.positions_in(shot, *probe)) all.push_back(position);
     }
-    add_coordinates("", all, {"shot", "point"}, {static_cast<hsize_t>(index_.shots), probe->positions.size()});
+    add_coordinates("", all, {"shot", "point"},
+                    {static_cast<hsize_t>(index_.shots), probe->positions.size()});
   }
 
   /// Maps the first `used` of a piece's `held` records to a shot's records from `first` on.
-  void map_piece(hid_t properties, const ResultsIndex::Part& part, std::size_t variable, Index shot, Index first, Index used, Index held) const {
+  void map_piece(hid_t properties, const ResultsIndex::Part& part, std::size_t variable, Index shot,
+                 Index first, Index used, Index held) const {
     const h5::Handle in_part = h5::create_space(extents_of(series_, held));
     h5::select(in_part, h5::Extents(series_.dimensions.size() + 1), extents_of(series_, used));
     h5::Extents start(extents_.size());
@@ -105,7 +115,8 @@ private:
     if (series_.timed) std::tie(start[time_axis], count[time_axis]) = std::pair(first, used);
     const h5::Handle in_whole = h5::create_space(extents_);
     h5::select(in_whole, start, count);
-    const std::string source = fmt::format("/{}/{}", replaced(series_.name, "%", "%%"), index_.name_in_part(id_, variable, shot));
+    const std::string source =
+        fmt::format("/{}/{}", replaced(series_.name, "%", "%%"), index_.name_in_part(id_, variable, shot));
     h5::check(H5Pset_virtual(properties, in_whole, part.path.c_str(), source.c_str(), in_part));
   }
 
@@ -114,7 +125,8 @@ private:
     h5::Handle properties(H5Pcreate(H5P_DATASET_CREATE));
     // HDF5 reads a missing part as the fill value, without a word. That should not look like a result.
     const std::array missing{std::nan(""), std::nan("")};
-    h5::check(H5Pset_fill_value(properties, h5::type_of(Precision::float64, series_.complex), missing.data()));
+    h5::check(
+        H5Pset_fill_value(properties, h5::type_of(Precision::float64, series_.complex), missing.data()));
     Index first = 0;
     for (const ResultsIndex::Part& part : index_.parts) {
       for (const Index shot : part.shots) map_piece(properties, part, variable, shot, 0, records, records);
@@ -128,8 +140,9 @@ private:
   }
 
   void add_variable(std::size_t variable, Index records) {
-    const h5::Handle dataset = h5::create_dataset(group_, series_.variables[variable].name, h5::type_of(series_.precision, series_.complex),
-                                                  extents_, mapping_of(variable, records));
+    const h5::Handle dataset = h5::create_dataset(group_, series_.variables[variable].name,
+                                                  h5::type_of(series_.precision, series_.complex), extents_,
+                                                  mapping_of(variable, records));
     h5::write_attribute(dataset, "units", series_.variables[variable].unit);
     if (!coordinates_.empty()) h5::write_attribute(dataset, "coordinates", coordinates_);
     attach_scales(dataset, axes_);

@@ -2,7 +2,8 @@
 
 namespace undula {
 
-ResultsWriter::ResultsWriter(const ResultsFolder& folder, Communicator world, Communicator group, ResultsIndex heading)
+ResultsWriter::ResultsWriter(const ResultsFolder& folder, Communicator world, Communicator group,
+                             ResultsIndex heading)
     : folder_(folder), world_(std::move(world)), group_(std::move(group)), index_(std::move(heading)) {}
 
 void ResultsWriter::begin_shot(Index shot) {
@@ -16,7 +17,9 @@ int ResultsWriter::declare(Series series) {
   return declared_++;
 }
 
-std::string ResultsWriter::part_of(int group) const { return ResultsFolder::part_name(index_.parts.size() + group); }
+std::string ResultsWriter::part_of(int group) const {
+  return ResultsFolder::part_name(index_.parts.size() + group);
+}
 
 void ResultsWriter::append(int series, int variable, Index records, const Slab& slab, const void* values) {
   if (!part_) {
@@ -37,7 +40,8 @@ void ResultsWriter::commit(const std::string& status, Index finished_shots) {
   if (index_.is_survey() && finished_shots > index_.shots) {
     std::vector<ResultsIndex::Part> parts(groups());
     for (int group = 0; group < groups(); ++group) parts[group].path = part_of(group);
-    for (; index_.shots < finished_shots; ++index_.shots) parts[index_.shots % groups()].shots.push_back(index_.shots);
+    for (; index_.shots < finished_shots; ++index_.shots)
+      parts[index_.shots % groups()].shots.push_back(index_.shots);
     index_.parts.insert(index_.parts.end(), parts.begin(), parts.end());
   } else if (!index_.is_survey() && written) {
     index_.parts.push_back({part_of(0), pending_records_, {}});

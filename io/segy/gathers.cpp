@@ -11,15 +11,21 @@ namespace undula {
 namespace {
 
 SegyPlan plan_of(const ResultsIndex& index, const Series& series, const Series::Variable& variable) {
-  SegyPlan plan{series.time_of(1), series.records, series.dimensions.back().size, 0,
-                {fmt::format("Synthetic gathers by Undula {}, {}", kVersion, index.physics),
-                 fmt::format("Field {} in {}; coordinates in metres, z is depth", variable.name, variable.unit)}};
-  for (const Axis& axis : index.scenario.grid.axes) plan.largest_coordinate = std::max({plan.largest_coordinate, std::abs(axis.min), std::abs(axis.max)});
+  SegyPlan plan{
+      series.time_of(1),
+      series.records,
+      series.dimensions.back().size,
+      0,
+      {fmt::format("Synthetic gathers by Undula {}, {}", kVersion, index.physics),
+       fmt::format("Field {} in {}; coordinates in metres, z is depth", variable.name, variable.unit)}};
+  for (const Axis& axis : index.scenario.grid.axes)
+    plan.largest_coordinate = std::max({plan.largest_coordinate, std::abs(axis.min), std::abs(axis.max)});
   return plan;
 }
 
 /// Some traces of one shot, trace by trace.
-std::vector<float> read_traces(hid_t dataset, std::optional<hsize_t> shot, hsize_t samples, hsize_t first, hsize_t count) {
+std::vector<float> read_traces(hid_t dataset, std::optional<hsize_t> shot, hsize_t samples, hsize_t first,
+                               hsize_t count) {
   h5::Extents start{0, first};
   h5::Extents extents{samples, count};
   if (shot) {
@@ -29,13 +35,15 @@ std::vector<float> read_traces(hid_t dataset, std::optional<hsize_t> shot, hsize
   const h5::Handle in_file(H5Dget_space(dataset));
   h5::select(in_file, start, extents);
   std::vector<float> by_time(samples * count);
-  h5::check(H5Dread(dataset, H5T_NATIVE_FLOAT, h5::create_space(extents), in_file, H5P_DEFAULT, by_time.data()));
+  h5::check(
+      H5Dread(dataset, H5T_NATIVE_FLOAT, h5::create_space(extents), in_file, H5P_DEFAULT, by_time.data()));
   std::vector<float> by_trace(by_time.size());
   for (std::size_t n = 0; n < by_time.size(); ++n) by_trace[n % count * samples + n / count] = by_time[n];
   return by_trace;
 }
 
-void export_field(const ResultsIndex& index, const ResultsFolder& folder, std::size_t id, std::size_t variable) {
+void export_field(const ResultsIndex& index, const ResultsFolder& folder, std::size_t id,
+                  std::size_t variable) {
   constexpr Index kValuesAtOnce = 1 << 23;
   const Scenario& scenario = index.scenario;
   const Series& series = index.series[id];
@@ -50,12 +58,14 @@ void export_field(const ResultsIndex& index, const ResultsFolder& folder, std::s
     const h5::Handle file(H5Fopen(folder.index().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     const h5::Handle dataset(H5Dopen2(file, fmt::format("/{}/{}", series.name, field).c_str(), H5P_DEFAULT));
     GatherGeometry gather{shot + 1, {}, scenario.positions_in(shot, probe)};
-    if (!scenario.sources.empty()) gather.source = scenario.sources.front().region.center() + scenario.shift_of(shot);
+    if (!scenario.sources.empty())
+      gather.source = scenario.sources.front().region.center() + scenario.shift_of(shot);
     for (Vec3& receiver : gather.receivers) receiver = receiver + probe.offsets[variable];
     const Index at_once = kValuesAtOnce / plan.samples;
     for (Index first = 0; first < plan.traces_per_gather; first += at_once) {
-      const std::vector<float> traces = read_traces(dataset, index.is_survey() ? std::optional<hsize_t>(shot) : std::nullopt, plan.samples, first,
-                                                    std::min(at_once, plan.traces_per_gather - first));
+      const std::vector<float> traces =
+          read_traces(dataset, index.is_survey() ? std::optional<hsize_t>(shot) : std::nullopt, plan.samples,
+                      first, std::min(at_once, plan.traces_per_gather - first));
       write_segy_traces(temporary, plan, gather, first, traces);
     }
   }
@@ -68,7 +78,8 @@ void export_gathers(const ResultsIndex& index, const ResultsFolder& folder) {
   for (std::size_t id = 0; id < index.series.size(); ++id) {
     if (!index.scenario.monitors[id].segy) continue;
     std::filesystem::create_directories(folder.gathers());
-    for (std::size_t variable = 0; variable < index.series[id].variables.size(); ++variable) export_field(index, folder, id, variable);
+    for (std::size_t variable = 0; variable < index.series[id].variables.size(); ++variable)
+      export_field(index, folder, id, variable);
   }
 }
 

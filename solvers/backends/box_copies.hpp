@@ -9,7 +9,8 @@ class BoxCopies {
  public:
   BoxCopies() = default;
   BoxCopies(Backend& backend, const std::vector<BoxCopy>& list) : boxes_(backend, list) {
-    for (const BoxCopy& box : list) largest_ = std::max(largest_, box.extents[0] * box.extents[1] * box.extents[2]);
+    for (const BoxCopy& box : list)
+      largest_ = std::max(largest_, box.extents[0] * box.extents[1] * box.extents[2]);
   }
 
   template <class Real>

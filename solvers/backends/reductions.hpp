@@ -77,7 +77,8 @@ struct EnergyCell {
   UNDULA_INLINE int free_faces() const {
     int count = 0;
     UNDULA_UNROLL
-    for (int a = 0; a < 3; ++a) count += at[a] == shares[a].free_faces[0] || at[a] == shares[a].free_faces[1] ? 1 : 0;
+    for (int a = 0; a < 3; ++a)
+      count += at[a] == shares[a].free_faces[0] || at[a] == shares[a].free_faces[1] ? 1 : 0;
     return count;
   }
 };

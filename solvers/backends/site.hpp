@@ -33,31 +33,45 @@ class MemorySite {
   using Point = typename Sweep<Real>::Point;
 
   /// The caller gives the pack of coefficients, so that it can fetch that ahead of time.
-  UNDULA_INLINE MemorySite(const Sweep<Real>& sweep, const Point& at, std::uint32_t pack, const Columns* columns = nullptr)
-      : sweep_(sweep), at_(at), stretch_(sweep, at, true), offset_(sweep.offset(at)), pack_(pack), columns_(columns) {}
+  UNDULA_INLINE MemorySite(const Sweep<Real>& sweep, const Point& at, std::uint32_t pack,
+                           const Columns* columns = nullptr)
+      : sweep_(sweep),
+        at_(at),
+        stretch_(sweep, at, true),
+        offset_(sweep.offset(at)),
+        pack_(pack),
+        columns_(columns) {}
 
   static UNDULA_INLINE std::uint32_t pack_at(const Sweep<Real>& sweep, const Point& at) {
     return Scheme::kDenseArrays > 0 ? 0 : sweep.pack_at(at);
   }
 
-  UNDULA_INLINE Pack value(int field) const { return Columns::holds(field) ? columns_->at(field, 0) : Pack::load(address(field)); }
+  UNDULA_INLINE Pack value(int field) const {
+    return Columns::holds(field) ? columns_->at(field, 0) : Pack::load(address(field));
+  }
   UNDULA_INLINE void store(int field, const Pack& value) const { value.store(address(field)); }
-  UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(sweep_.coefficients(pack_, at_[0]) + n * kPackWidth); }
+  UNDULA_INLINE Pack coefficient(int n) const {
+    return Pack::load(sweep_.coefficients(pack_, at_[0]) + n * kPackWidth);
+  }
 
   UNDULA_INLINE Pack dense(int n, const Point& shift) const {
-    const Real* row = sweep_.dense + n * sweep_.field_size + offset_ + shift[1] * sweep_.axis[1].stride + shift[2] * sweep_.axis[2].stride;
+    const Real* row = sweep_.dense + n * sweep_.field_size + offset_ + shift[1] * sweep_.axis[1].stride +
+                      shift[2] * sweep_.axis[2].stride;
     return Pack::load_shifted(row, shift[0]);
   }
 
   UNDULA_INLINE int mechanisms() const { return sweep_.weights.mechanisms; }
-  UNDULA_INLINE Pack relaxation(int mechanism) const { return Pack::all(sweep_.weights.relaxation[mechanism]); }
+  UNDULA_INLINE Pack relaxation(int mechanism) const {
+    return Pack::all(sweep_.weights.relaxation[mechanism]);
+  }
 
   template <int N, class Which>
   UNDULA_INLINE auto derivatives(int first_memory, const Which& which) const {
     return stretch_.template derivatives<N>(first_memory, which, [&](int axis, int n) UNDULA_LAMBDA {
       const Derivative wanted = which(axis, n);
       return weighted_difference<Scheme::kRadius>(
-          sweep_.weights, [&](int r) UNDULA_LAMBDA { return neighbour(wanted.field, axis, wanted.at + r - 1); },
+          sweep_.weights,
+          [&](int r) UNDULA_LAMBDA { return neighbour(wanted.field, axis, wanted.at + r - 1); },
           [&](int r) UNDULA_LAMBDA { return neighbour(wanted.field, axis, wanted.at - r); });
     });
   }
@@ -70,10 +84,12 @@ class MemorySite {
       curvature[axis] = centre;
       UNDULA_UNROLL
       for (int r = 1; r <= Scheme::kRadius; ++r) {
-        curvature[axis] = fma(Pack::all(sweep_.weights.curvature[r]), neighbour(field, axis, r) + neighbour(field, axis, -r), curvature[axis]);
+        curvature[axis] = fma(Pack::all(sweep_.weights.curvature[r]),
+                              neighbour(field, axis, r) + neighbour(field, axis, -r), curvature[axis]);
       }
     }
-    const auto scale = [&](int axis) UNDULA_LAMBDA { return stretch_.look_up(sweep_.axis[axis].scale[kOnNode], axis); };
+    const auto scale = [&](int axis)
+                           UNDULA_LAMBDA { return stretch_.look_up(sweep_.axis[axis].scale[kOnNode], axis); };
     const std::array scales{scale(0), scale(1), scale(2)};
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -97,10 +113,15 @@ class MemorySite {
     const SweepAxis<Real>& along = sweep_.axis[axis];
     Real* inner = sweep_.next + sweep_.memory_offset(axis, at_);
     Real* outer = inner + along.memory_size;
-    const Pack stretched = curvature + weighted_difference<Scheme::kRadius>(
-        sweep_.weights, [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], r); },
-        [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], -r); });
-    const Pack memory = fma(stretch_.look_up(along.decay[kOnNode], axis), Pack::load(outer), stretch_.look_up(along.gain[kOnNode], axis) * stretched);
+    const Pack stretched =
+        curvature +
+        weighted_difference<Scheme::kRadius>(
+            sweep_.weights,
+            [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], r); },
+            [&](int r)
+                UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], -r); });
+    const Pack memory = fma(stretch_.look_up(along.decay[kOnNode], axis), Pack::load(outer),
+                            stretch_.look_up(along.gain[kOnNode], axis) * stretched);
     memory.store(outer);
     return stretched + memory;
   }

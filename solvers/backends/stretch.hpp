@@ -89,7 +89,8 @@ UNDULA_INLINE auto weighted_difference(const Weights<Real>& weights, const Above
 
 /// Half 0 of a second-order scheme: brings memory 0 of a layer up to date with the slope of field 0.
 template <int kRadius, class Pack>
-UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int axis, const std::array<int, 3>& at) {
+UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int axis,
+                                  const std::array<int, 3>& at) {
   const auto& along = sweep.axis[axis];
   const Stretch<Pack, Layers::any> tables(sweep, at, true);
   const auto* field = sweep.state + sweep.offset(at);
@@ -97,7 +98,9 @@ UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int a
   const Pack slope = weighted_difference<kRadius>(
       sweep.weights, [&](int r) UNDULA_LAMBDA { return load_along<Pack>(field, axis, along.stride, r); },
       [&](int r) UNDULA_LAMBDA { return load_along<Pack>(field, axis, along.stride, -r); });
-  fma(tables.look_up(along.decay[kOnNode], axis), Pack::load(memory), tables.look_up(along.gain[kOnNode], axis) * slope).store(memory);
+  fma(tables.look_up(along.decay[kOnNode], axis), Pack::load(memory),
+      tables.look_up(along.gain[kOnNode], axis) * slope)
+      .store(memory);
 }
 
 }  // namespace undula

@@ -69,7 +69,8 @@ struct Sweep {
 
   /// The first of a point's coefficients; the others follow kPackWidth apart.
   UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index) const {
-    return packs + std::uint64_t{pack} * static_cast<unsigned>(pack_size) + static_cast<unsigned>(index) % kPackWidth;
+    return packs + std::uint64_t{pack} * static_cast<unsigned>(pack_size) +
+           static_cast<unsigned>(index) % kPackWidth;
   }
 };
 

@@ -69,7 +69,9 @@ struct Sample {
 
   UNDULA_INLINE void operator()(Index n) const {
     // Most lattices are small enough for the much quicker 32-bit division.
-    const auto divide = [&](Index a, Index b) { return count >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b; };
+    const auto divide = [&](Index a, Index b) {
+      return count >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b;
+    };
     const Index row = lattice ? divide(n, taps[0].count) : 0;
     const Index k = lattice ? divide(row, taps[1].count) : n;
     const Index j = lattice ? row - k * taps[1].count : n;
@@ -125,7 +127,7 @@ struct BoxCopy {
   Index3 from_stride{};
   Index to = 0;
   Index3 to_stride{};
-  int sign = 1;  ///< 0 clears the box.
+  double factor = 1;  ///< What the values are multiplied by.
 };
 
 /// Back ends walk these boxes in their own way.
@@ -138,7 +140,7 @@ struct CopyBoxes {
   Real* target = nullptr;
 };
 
-using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, Accumulate<float>, Accumulate<double>, CopyBoxes<float>,
-                          CopyBoxes<double>>;
+using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, Accumulate<float>,
+                          Accumulate<double>, CopyBoxes<float>, CopyBoxes<double>>;
 
 }  // namespace undula

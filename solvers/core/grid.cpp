@@ -40,7 +40,8 @@ double Axis::share_inside(Index point, Stagger stagger) const {
 
 bool Axis::lies_on(Boundary kind, double coordinate) const {
   const double index = index_of(coordinate);
-  return !collapsed() && ((index == 0 && boundary[kLow] == kind) || (index == static_cast<double>(cells) && boundary[kHigh] == kind));
+  return !collapsed() && ((index == 0 && boundary[kLow] == kind) ||
+                          (index == static_cast<double>(cells) && boundary[kHigh] == kind));
 }
 
 double Axis::tolerance() const { return collapsed() ? 1e-12 * std::abs(min) : kSamePosition * spacing(); }

@@ -7,7 +7,9 @@ namespace undula {
 
 enum class Boundary { absorbing, periodic, pec, pmc, free, rigid };
 
-inline bool is_wall(Boundary boundary) { return boundary != Boundary::absorbing && boundary != Boundary::periodic; }
+inline bool is_wall(Boundary boundary) {
+  return boundary != Boundary::absorbing && boundary != Boundary::periodic;
+}
 
 /// Where along an axis a field is stored: point i lies on node i, or half a cell above it.
 enum Stagger : int { kOnNode = 0, kBetweenNodes = 1 };

@@ -3,7 +3,8 @@
 namespace undula {
 
 bool Scenario::has_models() const {
-  return std::any_of(materials.begin(), materials.end(), [](const Material& material) { return material.varies(); });
+  return std::any_of(materials.begin(), materials.end(),
+                     [](const Material& material) { return material.varies(); });
 }
 
 Vec3 Scenario::shift_of(Index shot) const {

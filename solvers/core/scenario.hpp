@@ -43,7 +43,7 @@ struct MonitorRequest {
   std::vector<int> fields;
   std::variant<std::monostate, Probe, Lattice> points;
   Index every = 1;
-  double interval = 0;  ///< If above zero, a probe is resampled to this many seconds.
+  double interval = 0;   ///< If above zero, a probe is resampled to this many seconds.
   Index first_step = 0;  ///< Of a map or a transform.
   std::vector<double> frequencies;
   bool segy = false;
@@ -71,9 +71,9 @@ struct Scenario : Acquisition {
   Index steps = 0;
   std::vector<Material> materials;  ///< Those in use; the first is the background.
   std::vector<Solid> geometry;
-  Band band;                ///< Of all the sources.
+  Band band;                     ///< Of all the sources.
   bool measures_energy = false;  ///< Known before the monitors are, since it can decide the scheme.
-  std::vector<Shot> shots;  ///< None unless the job is a survey.
+  std::vector<Shot> shots;       ///< None unless the job is a survey.
 
   int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
   bool has_models() const;

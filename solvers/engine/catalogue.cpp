@@ -31,9 +31,12 @@ std::unique_ptr<Kernels<Real>> kernels_for_medium(MediumForm form, Backend& back
 }
 
 template <int kRadius, class Real>
-std::unique_ptr<Kernels<Real>> mechanical_kernels(PhysicsKind kind, const Mechanical& physics, Backend& backend) {
-  if (kind == PhysicsKind::elastic) return kernels_for_medium<elastic::ElasticScheme, kRadius, Real>(physics.medium_form(), backend);
-  if (physics.stepping().form == SchemeForm::second_order) return kernels_of<acoustic::PressureScheme<kRadius>, Real>(backend);
+std::unique_ptr<Kernels<Real>> mechanical_kernels(PhysicsKind kind, const Mechanical& physics,
+                                                  Backend& backend) {
+  if (kind == PhysicsKind::elastic)
+    return kernels_for_medium<elastic::ElasticScheme, kRadius, Real>(physics.medium_form(), backend);
+  if (physics.stepping().form == SchemeForm::second_order)
+    return kernels_of<acoustic::PressureScheme<kRadius>, Real>(backend);
   return kernels_for_medium<acoustic::VelocityScheme, kRadius, Real>(physics.medium_form(), backend);
 }
 

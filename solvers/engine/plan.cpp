@@ -21,13 +21,16 @@ Plan::Plan(const Scenario& scenario)
 double Plan::medium_bytes(double share_of_grid, double points) const {
   if (const auto dense = physics_->dense_rule()) return points * dense->count * scenario_.bytes_per_value();
   // Each cell of an interface may need a pack of its own, but no run needs more than one.
-  const double packed_points = scenario_.has_models() ? points : std::min(kPackWidth * interface_cells_ * share_of_grid, points);
-  return points * kPackIndexBytes + packed_points * physics_->coefficient_rule().count * scenario_.bytes_per_value();
+  const double packed_points =
+      scenario_.has_models() ? points : std::min(kPackWidth * interface_cells_ * share_of_grid, points);
+  return points * kPackIndexBytes +
+         packed_points * physics_->coefficient_rule().count * scenario_.bytes_per_value();
 }
 
 double Plan::values_held(const MonitorRequest& request, const Series& series, const Box& owned) const {
   const auto* lattice = std::get_if<Lattice>(&request.points);
-  if (lattice == nullptr) return series.dimensions.empty() ? 1 : static_cast<double>(series.dimensions.back().size);
+  if (lattice == nullptr)
+    return series.dimensions.empty() ? 1 : static_cast<double>(series.dimensions.back().size);
   double values = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const Index mine = divide_up(owned.extent(axis) + 1, lattice->stride[axis]);
@@ -51,12 +54,16 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
           : 2 * value_bytes *
                 static_cast<double>((stored.size() - owned.size()) * std::ssize(physics_->fields()));
 
-  MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, 0, medium + bytes_of_models(scenario_, stored)};
+  MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, 0,
+                  medium + bytes_of_models(scenario_, stored)};
   for (std::size_t n = 0; n < series_.size(); ++n) {
     const double values = values_held(scenario_.monitors[n], series_[n], owned);
     const double buffer =
-        series_[n].timed ? values * series_[n].bytes_per_value() * static_cast<double>(records_to_buffer(series_[n], static_cast<Index>(values)))
-                         : values * (value_bytes + sizeof(double) * static_cast<double>(totals_per_point(scenario_.monitors[n])));
+        series_[n].timed
+            ? values * series_[n].bytes_per_value() *
+                  static_cast<double>(records_to_buffer(series_[n], static_cast<Index>(values)))
+            : values * (value_bytes +
+                        sizeof(double) * static_cast<double>(totals_per_point(scenario_.monitors[n])));
     need.other += buffer * static_cast<double>(series_[n].variables.size());
     need.on_host = std::max(need.on_host, buffer);
   }

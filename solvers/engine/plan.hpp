@@ -10,9 +10,9 @@ namespace undula {
 
 /// What one rank needs, in bytes. The medium's share is a generous guess until it has been painted.
 struct MemoryNeed {
-  double state = 0;    ///< One copy of the fields and the layers' memory.
-  double other = 0;    ///< The medium, halo messages and monitors, in the back end's memory.
-  double on_host = 0;  ///< Besides, while writing.
+  double state = 0;     ///< One copy of the fields and the layers' memory.
+  double other = 0;     ///< The medium, halo messages and monitors, in the back end's memory.
+  double on_host = 0;   ///< Besides, while writing.
   double painting = 0;  ///< On the host, before the fields are allocated.
 
   double on_device(bool in_place) const { return (in_place ? 1 : 2) * state + other; }

@@ -1,6 +1,7 @@
 #include "solvers/engine/simulation.hpp"
 
 #include "solvers/engine/catalogue.hpp"
+#include "solvers/engine/layer_friction.hpp"
 #include "solvers/engine/source_set.hpp"
 #include "solvers/engine/subdomain.hpp"
 #include "solvers/engine/wall_images.hpp"
@@ -23,7 +24,8 @@ struct Equipment {
         watchdog(job, observable, acquisition.sources) {
     for (const MonitorRequest& request : acquisition.monitors) {
       if (request.kind == MonitorKind::energy) {
-        monitors.push_back(std::make_unique<EnergyMonitor<Real>>(job, observable, series_of(job.scenario, job.physics, request)));
+        monitors.push_back(std::make_unique<EnergyMonitor<Real>>(
+            job, observable, series_of(job.scenario, job.physics, request)));
       } else if (request.kind == MonitorKind::probe || request.kind == MonitorKind::snapshot) {
         monitors.push_back(std::make_unique<FieldMonitor<Real>>(job, observable, request));
       } else {
@@ -46,11 +48,14 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   /// Does not communicate, so that a failure on one rank can be agreed on.
   Leapfrog(const Job& job, bool in_place)
       : job_(job),
-        layout_(job.scenario.grid, job.physics, job.decomposition.stored(job.communicator.rank()), job.backend.granule()),
+        layout_(job.scenario.grid, job.physics, job.decomposition.stored(job.communicator.rank()),
+                job.backend.granule()),
         subdomain_(job, layout_, in_place),
-        kernels_(make_kernels<Real>(job.scenario.physics, job.physics, job.backend)) {
+        kernels_(make_kernels<Real>(job.scenario.physics, job.physics, job.backend)),
+        friction_(job, layout_) {
     for (const Phase& phase : job.physics.stepping().phases) {
-      halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame, layout_.changed_by(phase));
+      halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame,
+                          layout_.changed_by(phase));
       images_.emplace_back(job, layout_, phase);
     }
   }
@@ -58,7 +63,8 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   void begin(Index shot, Sink& sink) override {
     job_.communicator.agree([&] {
       equipment_.reset();
-      equipment_ = std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this), shot);
+      equipment_ =
+          std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this), shot);
       subdomain_.clear();
       job_.backend.synchronize();
     });
@@ -71,7 +77,8 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   std::vector<int> idle_sources() const override {
     std::vector<double> reached;
     for (std::size_t n = 0; n < job_.scenario.sources.size(); ++n) {
-      reached.push_back(equipment_->early_sources.reached()[n] || equipment_->late_sources.reached()[n] ? 1 : 0);
+      reached.push_back(equipment_->early_sources.reached()[n] || equipment_->late_sources.reached()[n] ? 1
+                                                                                                        : 0);
     }
     job_.communicator.max(reached);
     std::vector<int> idle;
@@ -116,6 +123,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   /// half-step reads the field that it advances only to add to it.
   void take_step(Index step) {
     const std::vector<Phase>& phases = job_.physics.stepping().phases;
+    friction_.apply(subdomain_.field(0));
     equipment_->early_sources.inject(step, subdomain_.field(0));
     for (int n = 0; n < std::ssize(phases); ++n) {
       kernels_->advance(subdomain_.next_sweep(), n);
@@ -141,6 +149,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   StateLayout layout_;
   Subdomain<Real> subdomain_;
   std::unique_ptr<Kernels<Real>> kernels_;
+  LayerFriction friction_;
   std::vector<HaloExchange<Real>> halos_;  ///< By phase, as are the images.
   std::vector<WallImages> images_;
   std::unique_ptr<Equipment<Real>> equipment_;

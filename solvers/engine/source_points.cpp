@@ -23,7 +23,8 @@ StoredTaps stored_taps(const Axis& axis, const Taps& taps, Index low, Index high
 }
 
 template <class Visit>
-void for_each_stored_point(const Job& job, const Box& stored, const ConductorGuard& guard, const Region& region, int field, Visit&& visit) {
+void for_each_stored_point(const Job& job, const Box& stored, const ConductorGuard& guard,
+                           const Region& region, int field, Visit&& visit) {
   std::array<StoredTaps, 3> along;
   for (int axis = 0; axis < 3; ++axis) {
     const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis, true);
@@ -43,10 +44,13 @@ void for_each_stored_point(const Job& job, const Box& stored, const ConductorGua
 
 }  // namespace
 
-std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const ConductorGuard& guard, const Source& source, int field) {
+std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const ConductorGuard& guard,
+                                       const Source& source, int field) {
   std::vector<SourcePoint> points;
   if (!source.aperture) {
-    for_each_stored_point(job, stored, guard, source.region, field, [&](const Index3& point, double density) { points.push_back({point, density}); });
+    for_each_stored_point(job, stored, guard, source.region, field, [&](const Index3& point, double density) {
+      points.push_back({point, density});
+    });
     return points;
   }
   // Each point gathers from hundreds of places on the face, always in the same order.
@@ -55,11 +59,12 @@ std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const 
   std::unordered_map<Index, std::size_t> place_of;
   for (const SurfacePoint& on_face : points_on(*source.aperture, source.region.center(), grid)) {
     const Vec3 position = grid.region().clamp(on_face.position);
-    for_each_stored_point(job, stored, guard, {position, position}, field, [&](const Index3& point, double density) {
-      const auto [place, fresh] = place_of.try_emplace(numbering.offset(point), points.size());
-      if (fresh) points.push_back({point, 0});
-      points[place->second].density += on_face.area * density;
-    });
+    for_each_stored_point(
+        job, stored, guard, {position, position}, field, [&](const Index3& point, double density) {
+          const auto [place, fresh] = place_of.try_emplace(numbering.offset(point), points.size());
+          if (fresh) points.push_back({point, 0});
+          points[place->second].density += on_face.area * density;
+        });
   }
   return points;
 }

@@ -13,6 +13,7 @@ struct SourcePoint {
 };
 
 /// Spreads a source over the points of one field that a rank stores, periodic images included.
-std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const ConductorGuard& guard, const Source& source, int field);
+std::vector<SourcePoint> spread_source(const Job& job, const Box& stored, const ConductorGuard& guard,
+                                       const Source& source, int field);
 
 }  // namespace undula

@@ -16,7 +16,9 @@ struct Entry {
 Box box_around(const std::vector<SourcePoint>& points) {
   Box box = Box::of(points.front().point);
   for (const SourcePoint& driven : points) {
-    for (int a = 0; a < 3; ++a) box = box.with_range(a, std::min(box.low[a], driven.point[a]), std::max(box.high[a], driven.point[a] + 1));
+    for (int a = 0; a < 3; ++a)
+      box = box.with_range(a, std::min(box.low[a], driven.point[a]),
+                           std::max(box.high[a], driven.point[a] + 1));
   }
   return box;
 }
@@ -26,7 +28,11 @@ Box box_around(const std::vector<SourcePoint>& points) {
 class TermFinder {
  public:
   TermFinder(const Job& job, const StateLayout& layout)
-      : job_(job), layout_(layout), rule_(job.physics.coefficient_rule()), scene_(job.scenario), guard_(job.scenario, layout.field.box()) {}
+      : job_(job),
+        layout_(layout),
+        rule_(job.physics.coefficient_rule()),
+        scene_(job.scenario),
+        guard_(job.scenario, layout.field.box()) {}
 
   void add(const Source& source, bool half_step_fields, int signal) {
     std::optional<std::vector<Drive>> drives;
@@ -34,7 +40,8 @@ class TermFinder {
     const std::vector<Drive> planned = job_.physics.drives(source, {});
     for (std::size_t n = 0; n < planned.size(); ++n) {
       if (job_.physics.fields()[planned[n].field].at_half_steps != half_step_fields) continue;
-      const std::vector<SourcePoint> points = spread_source(job_, layout_.field.box(), guard_, source, planned[n].field);
+      const std::vector<SourcePoint> points =
+          spread_source(job_, layout_.field.box(), guard_, source, planned[n].field);
       if (points.empty()) continue;
       if (!drives) drives = job_.physics.drives(source, substance_at(source.region.center()));
       add((*drives)[n], points, signal);
@@ -46,7 +53,8 @@ class TermFinder {
  private:
   Substance substance_at(const Vec3& position) const {
     const Grid& grid = job_.scenario.grid;
-    const Box cell = Box::of({grid[0].cell_of(position[0]), grid[1].cell_of(position[1]), grid[2].cell_of(position[2])});
+    const Box cell =
+        Box::of({grid[0].cell_of(position[0]), grid[1].cell_of(position[1]), grid[2].cell_of(position[2])});
     return Medium(job_.scenario, cell).substance_at(scene_.material_at(position), position);
   }
 
@@ -67,8 +75,9 @@ class TermFinder {
       if (medium) rule_.evaluate(*medium, scene.around(Box::of(point)), point, coefficients);
       const double gain = drive.coefficient ? coefficients[*drive.coefficient] : 1;
       if (gain == 0) continue;
-      entries.push_back({layout_.arrays[drive.slot.value_or(field.slot)].offset(point), drive.strength * gain * density,
-                         counted_share(point, field) / std::abs(gain), signal});
+      entries.push_back({layout_.arrays[drive.slot.value_or(field.slot)].offset(point),
+                         drive.strength * gain * density, counted_share(point, field) / std::abs(gain),
+                         signal});
     }
   }
 
@@ -84,14 +93,17 @@ class TermFinder {
 template <class Real>
 double SourceSet<Real>::Signal::next(Index step, double time_step) {
   const auto at = [&](double shift) {
-    return value_at(*source->waveform, (static_cast<double>(step) + rule.lag + shift) * time_step - source->delay);
+    return value_at(*source->waveform,
+                    (static_cast<double>(step) + rule.lag + shift) * time_step - source->delay);
   };
   if (rule.order > 0) return (at(0.5) - (step > 0 ? at(-0.5) : 0)) / time_step;
   return rule.order < 0 ? integral += at(0) * time_step : at(0);
 }
 
 template <class Real>
-SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources, bool half_step_fields) : job_(job) {
+SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources,
+                           bool half_step_fields)
+    : job_(job) {
   TermFinder finder(job, layout);
   std::vector<Entry>& entries = finder.entries;
   for (const Source& source : sources) {
@@ -136,7 +148,8 @@ DrivenPoints<Real> SourceSet<Real>::points_at(Index step) {
     std::vector<Real> values;
     values.reserve(signals_.size());
     for (Index n = signals_begin_; n < signals_end_; ++n) {
-      for (Signal& signal : waveforms_) values.push_back(static_cast<Real>(signal.next(n, job_.scenario.time_step)));
+      for (Signal& signal : waveforms_)
+        values.push_back(static_cast<Real>(signal.next(n, job_.scenario.time_step)));
     }
     job_.backend.upload(signals_.data(), values.data(), signals_.bytes());
   }

@@ -12,7 +12,8 @@ template <class Real>
 class SourceSet {
  public:
   /// The sources must outlive the set.
-  SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources, bool half_step_fields);
+  SourceSet(const Job& job, const StateLayout& layout, std::span<const Source> sources,
+            bool half_step_fields);
 
   /// Adds what the sources give during the step from `step` to the next. Steps come in order.
   void inject(Index step, Real* state);

@@ -7,26 +7,31 @@ namespace {
 std::array<Box, 2> layer_boxes(const Grid& grid, const Box& stored, int axis, Index margin) {
   const Axis& along = grid[axis];
   const Index low_end = along.layer_cells[kLow] > 0 ? margin : along.first_node();
-  const Index high_begin = along.layer_cells[kHigh] > 0 ? std::max(along.cells - margin, low_end) : along.end_point();
+  const Index high_begin =
+      along.layer_cells[kHigh] > 0 ? std::max(along.cells - margin, low_end) : along.end_point();
   return {intersection(stored, stored.with_range(axis, along.first_node(), low_end)),
           intersection(stored, stored.with_range(axis, high_begin, along.end_point()))};
 }
 
 /// `margin` zeros follow each line along the axis, and come before the first.
-LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis, int granule, Index margin) {
+LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, int storage_axis, int granule,
+                         Index margin) {
   const int axis = field.frame.grid_axis(storage_axis);
   Index3 extents = field.padded_extents();
   const Index count = extents[storage_axis];
   const Index unit = storage_axis == 0 ? granule : 1;
   const Index low_end = round_up(boxes[kLow].extent(axis), unit);
   const Index high_begin =
-      boxes[kHigh].empty() ? count : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
+      boxes[kHigh].empty()
+          ? count
+          : std::max((boxes[kHigh].low[axis] - field.box().low[axis]) / unit * unit, low_end);
   const Index kept = count - (high_begin - low_end);
   const Index gap = kept > 0 ? round_up(margin, unit) : 0;
   extents[storage_axis] = kept + gap;
   const Index3 stride{1, extents[0], extents[0] * extents[1]};
-  return {static_cast<int>(low_end), static_cast<int>(high_begin), round_up(gap * stride[storage_axis], kPackWidth),
-          round_up(stride[2] * extents[2], kPackWidth), stride};
+  return {static_cast<int>(low_end), static_cast<int>(high_begin),
+          round_up(gap * stride[storage_axis], kPackWidth), round_up(stride[2] * extents[2], kPackWidth),
+          stride};
 }
 
 }  // namespace
@@ -51,7 +56,9 @@ StateLayout::StateLayout(const Grid& grid, const Physics& physics, const Box& st
       for (const Side side : {kLow, kHigh}) {
         if (boxes[side].empty()) continue;
         const Index cut_out = side == kLow ? 0 : storage.high_begin - storage.low_end;
-        arrays.push_back({boxes[side], size + (boxes[side].low[axis] - stored.low[axis] - cut_out) * stride[axis], stride});
+        arrays.push_back({boxes[side],
+                          size + (boxes[side].low[axis] - stored.low[axis] - cut_out) * stride[axis],
+                          stride});
         memory_of_array.push_back(memory);
       }
     }

@@ -6,7 +6,9 @@ namespace undula {
 
 template <class Real>
 Subdomain<Real>::Subdomain(const Job& job, const StateLayout& layout, bool in_place)
-    : backend_(job.backend), first_point_(layout.field.view.start), swaps_fields_(job.physics.stepping().form == SchemeForm::second_order) {
+    : backend_(job.backend),
+      first_point_(layout.field.view.start),
+      swaps_fields_(job.physics.stepping().form == SchemeForm::second_order) {
   // The medium first, so that the host's copy of it is gone before the fields come.
   paint_medium(job, layout);
   for (int copy = 0; copy < (in_place ? 1 : 2); ++copy) copies_.emplace_back(job.backend, layout.size);
@@ -16,7 +18,8 @@ Subdomain<Real>::Subdomain(const Job& job, const StateLayout& layout, bool in_pl
 
   const Weights<double>& weights = job.physics.stepping().weights;
   const auto round = [](const auto& from, auto& to) {
-    std::transform(from.begin(), from.end(), to.begin(), [](double value) { return static_cast<Real>(value); });
+    std::transform(from.begin(), from.end(), to.begin(),
+                   [](double value) { return static_cast<Real>(value); });
   };
   round(weights.slope, sweep_.weights.slope);
   round(weights.curvature, sweep_.weights.curvature);
@@ -31,7 +34,8 @@ void Subdomain<Real>::paint_medium(const Job& job, const StateLayout& layout) {
     sweep_.dense = coefficients_.data();
     return;
   }
-  const PackedCoefficients<Real> painted = paint<Real>(job.scenario, layout.field, job.physics.coefficient_rule());
+  const PackedCoefficients<Real> painted =
+      paint<Real>(job.scenario, layout.field, job.physics.coefficient_rule());
   pack_of_run_ = {job.backend, painted.pack_of_run};
   coefficients_ = {job.backend, painted.packs};
   sweep_.pack_of_run = pack_of_run_.data();
@@ -72,7 +76,8 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
   described.used = static_cast<int>(stored.extent(axis));
   for (const Side side : {kLow, kHigh}) {
     if (along.collapsed() || along.boundary[side] != Boundary::free) continue;
-    shares_[storage_axis].free_faces[side] = static_cast<int>((side == kLow ? 0 : along.cells) - stored.low[axis]);
+    shares_[storage_axis].free_faces[side] =
+        static_cast<int>((side == kLow ? 0 : along.cells) - stored.low[axis]);
   }
   described.stride = layout.field.view.stride[axis];
   described.low_end = layers.low_end;

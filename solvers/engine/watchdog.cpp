@@ -4,7 +4,6 @@
 
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
-
 #include "solvers/numerics/signal.hpp"
 
 namespace undula {
@@ -15,11 +14,13 @@ constexpr Index kInterval = 200;
 }  // namespace
 
 template <class Real>
-Watchdog<Real>::Watchdog(const Job& job, const Observable<Real>& observable, std::span<const Source> sources) : job_(job), observable_(observable) {
+Watchdog<Real>::Watchdog(const Job& job, const Observable<Real>& observable, std::span<const Source> sources)
+    : job_(job), observable_(observable) {
   // Long enough after the sources for the looks so far to have seen how large the waves are.
   constexpr double kFewestLooks = 10;
   for (const Source& source : sources) {
-    settled_step_ = std::max(settled_step_, 2 * (span_of(*source.waveform)[1] + source.delay) / job.scenario.time_step);
+    settled_step_ =
+        std::max(settled_step_, 2 * (span_of(*source.waveform)[1] + source.delay) / job.scenario.time_step);
   }
   settled_step_ += kFewestLooks * kInterval;
   // The other fields feed these within the same step.
@@ -56,14 +57,20 @@ void Watchdog<Real>::stop(Index step, double too_large) const {
     middle[axis] = grid[axis].position(static_cast<double>(box.low[axis] + box.high[axis]) / 2);
     widest = std::max(widest, box.extent(axis));
   }
-  const std::string place = fmt::format("within {} of {}{}", counted(divide_up(widest, 2), "cell"), position_text(middle),
-                                        grid.tolerant_region().contains({middle, middle}) ? "" : ", in an absorbing layer");
-  const std::string what =
-      std::isinf(too_large)
-          ? fmt::format("are not finite {}; look at the sources and materials there, and try smaller amplitudes, a shorter time.step{}",
-                        place, sizeof(Real) == 4 ? " or precision: double" : "")
-          : fmt::format("have grown a thousandfold since the sources ended, and are largest {}; a wave that is trapped or guided near an "
-                        "absorbing layer can do that, so move the faces away from it or raise boundaries.absorbing_cells", place);
+  const std::string place =
+      fmt::format("within {} of {}{}", counted(divide_up(widest, 2), "cell"), position_text(middle),
+                  grid.tolerant_region().contains({middle, middle}) ? "" : ", in an absorbing layer");
+  const std::string what = std::isinf(too_large)
+                               ? fmt::format(
+                                     "are not finite {}; look at the sources and materials there, and try "
+                                     "smaller amplitudes, a shorter time.step{}",
+                                     place, sizeof(Real) == 4 ? " or precision: double" : "")
+                               : fmt::format(
+                                     "have grown a thousandfold since the sources ended, and are largest {}; "
+                                     "a wave that is trapped or guided near an "
+                                     "absorbing layer can do that, so move the faces away from it or raise "
+                                     "boundaries.absorbing_cells",
+                                     place);
   throw AgreedError(fmt::format("the run blew up by step {} (t = {}): the fields {}", step,
                                 with_prefix(static_cast<double>(step) * job_.scenario.time_step, "s"), what));
 }

@@ -21,7 +21,9 @@ bool holds_an_edge(const Grid& grid, const Shape& shape, const Region& cell) {
       middle[(along + 1) % 3] = (edge % 2 == 0 ? cell.min : cell.max)[(along + 1) % 3];
       middle[(along + 2) % 3] = (edge / 2 == 0 ? cell.min : cell.max)[(along + 2) % 3];
       const Vec3 half = (cell.max[along] - cell.min[along]) / 2 * unit_vector(along);
-      const auto holds = [&](const Vec3& point) { return signed_distance(shape, point) <= 1e-4 * grid.finest_spacing(); };
+      const auto holds = [&](const Vec3& point) {
+        return signed_distance(shape, point) <= 1e-4 * grid.finest_spacing();
+      };
       if (holds(middle - half) && holds(middle) && holds(middle + half)) return true;
     }
   }

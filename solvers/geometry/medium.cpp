@@ -26,8 +26,10 @@ Medium::Medium(const Scenario& scenario, const Box& points) : scenario_(scenario
     for (const Model* model : models_of(material)) {
       loaded.parts.emplace_back(*model, region, held_exactly(scenario, material));
       for (int a = 0; a < 3; ++a) {
-        const double in_cell = scenario.grid[a].collapsed() ? 0 : samples_per_metre(*model)[a] * scenario.grid[a].spacing();
-        loaded.samples[a] = std::max(loaded.samples[a], static_cast<int>(std::min(std::ceil(in_cell - 1e-3), double{kMostSamples})));
+        const double in_cell =
+            scenario.grid[a].collapsed() ? 0 : samples_per_metre(*model)[a] * scenario.grid[a].spacing();
+        loaded.samples[a] = std::max(
+            loaded.samples[a], static_cast<int>(std::min(std::ceil(in_cell - 1e-3), double{kMostSamples})));
       }
     }
   }
@@ -35,9 +37,11 @@ Medium::Medium(const Scenario& scenario, const Box& points) : scenario_(scenario
 
 Substance Medium::substance_at(int material, const Vec3& position) const {
   const Material& whole = scenario_.materials[material];
-  if (whole.labels) return whole.kinds.at(static_cast<Index>(loaded_[material].parts.front().nearest(position)));
+  if (whole.labels)
+    return whole.kinds.at(static_cast<Index>(loaded_[material].parts.front().nearest(position)));
   Substance substance = whole;
-  for (std::size_t n = 0; n < whole.gridded.size(); ++n) substance.*whole.gridded[n].first = loaded_[material].parts[n].at(position);
+  for (std::size_t n = 0; n < whole.gridded.size(); ++n)
+    substance.*whole.gridded[n].first = loaded_[material].parts[n].at(position);
   return substance;
 }
 

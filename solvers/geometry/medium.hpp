@@ -17,7 +17,8 @@ class Medium {
   /// Visits the substances in the cell around a point, each with its share. Returns the mean squares
   /// of the normal to the interfaces between shapes, as in Mixture.
   template <class Visit>
-  Vec3 for_each_in_cell(const Scene& scene, const Index3& point, const Stagger3& stagger, Visit&& visit) const {
+  Vec3 for_each_in_cell(const Scene& scene, const Index3& point, const Stagger3& stagger,
+                        Visit&& visit) const {
     if (scene.uniform()) {
       sample(scene.backdrop(), 1, point, stagger, visit);
       return {};
@@ -32,7 +33,8 @@ class Medium {
 
   struct Loaded {
     std::vector<ModelPart> parts;  ///< One for each gridded property, or the labels.
-    std::array<int, 3> samples{1, 1, 1};  ///< Across a cell; more than one where a model is finer than the grid.
+    std::array<int, 3> samples{1, 1,
+                               1};  ///< Across a cell; more than one where a model is finer than the grid.
   };
 
   /// A model that is no finer than the grid is taken at the nodes, and holds over each node's cell.
@@ -47,14 +49,17 @@ class Medium {
       if (!fine && stagger[a] == kBetweenNodes && !axis.collapsed()) count[a] = 2;
       const auto node = static_cast<double>(axis.periodic() ? modulo(point[a], axis.cells) : point[a]);
       for (int n = 0; n < count[a]; ++n) {
-        const double index = node + (fine ? 0.5 * static_cast<int>(stagger[a]) + (n + 0.5) / count[a] - 0.5 : n);
-        at[a][n] = axis.periodic() ? medium_coordinate(axis, index) : axis.position(std::clamp(index, 0.0, static_cast<double>(axis.cells)));
+        const double index =
+            node + (fine ? 0.5 * static_cast<int>(stagger[a]) + (n + 0.5) / count[a] - 0.5 : n);
+        at[a][n] = axis.periodic() ? medium_coordinate(axis, index)
+                                   : axis.position(std::clamp(index, 0.0, static_cast<double>(axis.cells)));
       }
     }
     const double each = share / (count[0] * count[1] * count[2]);
     for (int k = 0; k < count[2]; ++k) {
       for (int j = 0; j < count[1]; ++j) {
-        for (int i = 0; i < count[0]; ++i) visit(substance_at(material, {at[0][i], at[1][j], at[2][k]}), each);
+        for (int i = 0; i < count[0]; ++i)
+          visit(substance_at(material, {at[0][i], at[1][j], at[2][k]}), each);
       }
     }
   }

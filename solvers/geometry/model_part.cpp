@@ -6,7 +6,8 @@ Vec3 samples_per_metre(const Model& model) {
   const Index3 shape = model.samples->shape();
   Vec3 per_metre{};
   for (int a = 0; a < 3; ++a) {
-    if (shape[a] > 1) per_metre[a] = static_cast<double>(shape[a] - 1) / (model.region.max[a] - model.region.min[a]);
+    if (shape[a] > 1)
+      per_metre[a] = static_cast<double>(shape[a] - 1) / (model.region.max[a] - model.region.min[a]);
   }
   return per_metre;
 }
@@ -18,7 +19,8 @@ std::vector<Box> blocks_of(const Box& box) {
   const auto longest = static_cast<int>(std::max_element(extents.begin(), extents.end()) - extents.begin());
   const Index middle = box.low[longest] + extents[longest] / 2;
   std::vector<Box> blocks = blocks_of(box.with_range(longest, box.low[longest], middle));
-  for (const Box& block : blocks_of(box.with_range(longest, middle, box.high[longest]))) blocks.push_back(block);
+  for (const Box& block : blocks_of(box.with_range(longest, middle, box.high[longest])))
+    blocks.push_back(block);
   return blocks;
 }
 
@@ -28,8 +30,11 @@ Box ModelPart::box_for(const Model& model, const Region& region) {
   const Region inside = model.region.clip(region);
   Box box;
   for (int a = 0; a < 3; ++a) {
-    const auto index_of = [&](double at) { return static_cast<Index>((at - model.region.min[a]) * per_metre[a]); };
-    box = box.with_range(a, std::max<Index>(index_of(inside.min[a]) - 1, 0), std::min(index_of(inside.max[a]) + 3, shape[a]));
+    const auto index_of = [&](double at) {
+      return static_cast<Index>((at - model.region.min[a]) * per_metre[a]);
+    };
+    box = box.with_range(a, std::max<Index>(index_of(inside.min[a]) - 1, 0),
+                         std::min(index_of(inside.max[a]) + 3, shape[a]));
   }
   return box;
 }
@@ -37,12 +42,15 @@ Box ModelPart::box_for(const Model& model, const Region& region) {
 Vec3 ModelPart::position_of(const Model& model, const Index3& sample) {
   const Vec3 per_metre = samples_per_metre(model);
   Vec3 position = model.region.min;
-  for (int a = 0; a < 3; ++a) position[a] += per_metre[a] > 0 ? static_cast<double>(sample[a]) / per_metre[a] : 0;
+  for (int a = 0; a < 3; ++a)
+    position[a] += per_metre[a] > 0 ? static_cast<double>(sample[a]) / per_metre[a] : 0;
   return position;
 }
 
 ModelPart::ModelPart(const Model& model, const Region& region, bool exact)
-    : origin_(model.region.min), per_metre_(samples_per_metre(model)), box_(box_for(model, region)),
+    : origin_(model.region.min),
+      per_metre_(samples_per_metre(model)),
+      box_(box_for(model, region)),
       stride_{1, box_.extent(0), box_.extent(0) * box_.extent(1)} {
   for (int a = 0; a < 3; ++a) last_[a] = static_cast<double>(model.samples->shape()[a] - 1);
   exact_.resize(exact ? box_.size() : 0);
@@ -52,7 +60,8 @@ ModelPart::ModelPart(const Model& model, const Region& region, bool exact)
     model.samples->read(block, stored);
     const double* next = stored.data();
     for_each_point(block, [&](const Index3& point) {
-      const Index offset = point[0] - box_.low[0] + (point[1] - box_.low[1]) * stride_[1] + (point[2] - box_.low[2]) * stride_[2];
+      const Index offset = point[0] - box_.low[0] + (point[1] - box_.low[1]) * stride_[1] +
+                           (point[2] - box_.low[2]) * stride_[2];
       const double value = model.to_property(*next++);
       if (exact) {
         exact_[offset] = value;
@@ -83,7 +92,8 @@ double ModelPart::at(const Vec3& position) const {
 
 double ModelPart::nearest(const Vec3& position) const {
   Index offset = 0;
-  for (int a = 0; a < 3; ++a) offset += (std::llround(index_along(a, position[a])) - box_.low[a]) * stride_[a];
+  for (int a = 0; a < 3; ++a)
+    offset += (std::llround(index_along(a, position[a])) - box_.low[a]) * stride_[a];
   return sample(offset);
 }
 

@@ -39,9 +39,16 @@ class PackPool {
 template <class Real>
 class Painter {
  public:
-  Painter(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule, PackedCoefficients<Real>& result)
-      : scenario_(scenario), medium_(scenario, layout.box()), layout_(layout), rule_(rule), row_axis_(layout.frame.row_axis),
-        deduplicates_(!scenario.has_models()), result_(result), pool_(result.packs) {
+  Painter(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule,
+          PackedCoefficients<Real>& result)
+      : scenario_(scenario),
+        medium_(scenario, layout.box()),
+        layout_(layout),
+        rule_(rule),
+        row_axis_(layout.frame.row_axis),
+        deduplicates_(!scenario.has_models()),
+        result_(result),
+        pool_(result.packs) {
     // Nearly every run of a model differs, so looking for equal ones would only cost time.
     if (!deduplicates_) result.packs.resize(result.pack_of_run.size() * rule.count * kPackWidth);
   }
@@ -62,7 +69,8 @@ class Painter {
     constexpr Index kPointsWorthATask = 1 << 14;
     Index3 runs = box.extents();
     runs[row_axis_] = divide_up(runs[row_axis_], kPackWidth);
-    if ((deduplicates_ && scene.uniform() && !meets_a_wall(box)) || runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box));
+    if ((deduplicates_ && scene.uniform() && !meets_a_wall(box)) || runs == Index3{1, 1, 1})
+      return fill(box, pack_at(scene, box));
 
     int longest = 0;
     for (int axis = 1; axis < 3; ++axis) {
@@ -85,7 +93,9 @@ class Painter {
   bool meets_a_wall(const Box& box) const {
     for (int a = 0; a < 3 && rule_.differs_on_walls; ++a) {
       const Axis& axis = scenario_.grid[a];
-      if ((box.low[a] <= 0 && is_wall(axis.boundary[kLow])) || (box.high[a] > axis.cells && is_wall(axis.boundary[kHigh]))) return true;
+      if ((box.low[a] <= 0 && is_wall(axis.boundary[kLow])) ||
+          (box.high[a] > axis.cells && is_wall(axis.boundary[kHigh])))
+        return true;
     }
     return false;
   }
@@ -99,7 +109,8 @@ class Painter {
     for (int lane = 0; lane < kPackWidth; ++lane, ++point[row_axis_]) {
       if (box.contains(point)) {
         const Scene around = scene.uniform() ? scene : scene.around(Box::of(point));
-        const bool uniform = around.uniform() && !scenario_.materials[around.backdrop()].varies() && !meets_a_wall(Box::of(point));
+        const bool uniform = around.uniform() && !scenario_.materials[around.backdrop()].varies() &&
+                             !meets_a_wall(Box::of(point));
         if (!uniform || around.backdrop() != uniform_in) rule_.evaluate(medium_, around, point, coefficients);
         uniform_in = uniform ? around.backdrop() : -1;
       }
@@ -170,7 +181,8 @@ std::vector<Real> paint_dense(const Scenario& scenario, const Layout& layout, co
     point[slowest] += row / box.extent(across);
     for (; point[row_axis] < box.high[row_axis]; ++point[row_axis]) {
       rule.evaluate(medium, scene, point, coefficients);
-      for (int n = 0; n < rule.count; ++n) arrays[n * layout.size + layout.view.offset(point)] = static_cast<Real>(coefficients[n]);
+      for (int n = 0; n < rule.count; ++n)
+        arrays[n * layout.size + layout.view.offset(point)] = static_cast<Real>(coefficients[n]);
     }
   }
   return arrays;

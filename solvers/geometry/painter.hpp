@@ -31,7 +31,9 @@ struct PackedCoefficients {
 /// Gives the coefficients of one point. Any thread may call it.
 struct CoefficientRule {
   int count = 0;
-  std::function<void(const Medium& medium, const Scene& around, const Index3& point, std::span<double> coefficients)> evaluate;
+  std::function<void(const Medium& medium, const Scene& around, const Index3& point,
+                     std::span<double> coefficients)>
+      evaluate;
   bool differs_on_walls = false;  ///< Otherwise one material gives the same coefficients everywhere.
 };
 

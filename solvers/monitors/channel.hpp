@@ -23,7 +23,8 @@ struct Channel {
 };
 
 template <class Real>
-Channel<Real> probe_channel(const Job& job, const Observable<Real>& observable, int field, const Probe& probe, const Vec3& offset) {
+Channel<Real> probe_channel(const Job& job, const Observable<Real>& observable, int field, const Probe& probe,
+                            const Vec3& offset) {
   SamplePoints mine;
   std::vector<int> owners;
   for (const Vec3& listed : probe.positions) {
@@ -37,7 +38,8 @@ Channel<Real> probe_channel(const Job& job, const Observable<Real>& observable, 
 }
 
 template <class Real>
-Channel<Real> lattice_channel(const Job& job, const Observable<Real>& observable, int field, const Lattice& lattice) {
+Channel<Real> lattice_channel(const Job& job, const Observable<Real>& observable, int field,
+                              const Lattice& lattice) {
   const Grid& grid = job.scenario.grid;
   const Box owned = job.decomposition.owned(job.communicator.rank());
   SamplePoints mine{{}, true};
@@ -45,7 +47,8 @@ Channel<Real> lattice_channel(const Job& job, const Observable<Real>& observable
   for (const int axis : {2, 1, 0}) {
     const std::vector<double> all = lattice_coordinates(grid, lattice, axis);
     const auto first_from = [&](Index cell) {
-      return std::partition_point(all.begin(), all.end(), [&](double at) { return grid[axis].cell_of(at) < cell; });
+      return std::partition_point(all.begin(), all.end(),
+                                  [&](double at) { return grid[axis].cell_of(at) < cell; });
     };
     mine.coordinates[axis].assign(first_from(owned.low[axis]), first_from(owned.high[axis]));
     slab.start.push_back(first_from(owned.low[axis]) - all.begin());
@@ -55,19 +58,23 @@ Channel<Real> lattice_channel(const Job& job, const Observable<Real>& observable
 }
 
 template <class Real>
-std::vector<Channel<Real>> channels_of(const Job& job, const Observable<Real>& observable, const MonitorRequest& request) {
+std::vector<Channel<Real>> channels_of(const Job& job, const Observable<Real>& observable,
+                                       const MonitorRequest& request) {
   std::vector<Channel<Real>> channels;
   const auto* probe = std::get_if<Probe>(&request.points);
   for (std::size_t n = 0; n < request.fields.size(); ++n) {
-    channels.push_back(probe != nullptr ? probe_channel(job, observable, request.fields[n], *probe, probe->offsets[n])
-                                        : lattice_channel(job, observable, request.fields[n], std::get<Lattice>(request.points)));
+    channels.push_back(
+        probe != nullptr
+            ? probe_channel(job, observable, request.fields[n], *probe, probe->offsets[n])
+            : lattice_channel(job, observable, request.fields[n], std::get<Lattice>(request.points)));
   }
   return channels;
 }
 
 template <class Real>
 bool any_waiting(const std::vector<Channel<Real>>& channels) {
-  return std::any_of(channels.begin(), channels.end(), [](const Channel<Real>& channel) { return channel.sampler.waiting(); });
+  return std::any_of(channels.begin(), channels.end(),
+                     [](const Channel<Real>& channel) { return channel.sampler.waiting(); });
 }
 
 }  // namespace undula

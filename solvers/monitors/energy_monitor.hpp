@@ -33,7 +33,8 @@ class EnergyMonitor final : public Monitor {
     if (records_ == 0) return;
     const std::vector<double> terms = terms_.download(0, kTerms * records_);
     const Scenario& scenario = job_.scenario;
-    const double unit = 0.5 * scenario.grid.cell_volume() * scenario.time_step / scenario.grid.finest_spacing();
+    const double unit =
+        0.5 * scenario.grid.cell_volume() * scenario.time_step / scenario.grid.finest_spacing();
     std::vector<double> energies;
     for (auto first = terms.begin(); first != terms.end(); first += kTerms) {
       energies.push_back(unit * std::accumulate(first, first + kTerms, 0.0));

@@ -1,17 +1,21 @@
 #include "solvers/monitors/field_monitor.hpp"
 
-
 namespace undula {
 
 template <class Real>
-FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observable, const MonitorRequest& request)
-    : communicator_(job.communicator), series_(series_of(job.scenario, job.physics, request)), channels_(channels_of(job, observable, request)) {
+FieldMonitor<Real>::FieldMonitor(const Job& job, const Observable<Real>& observable,
+                                 const MonitorRequest& request)
+    : communicator_(job.communicator),
+      series_(series_of(job.scenario, job.physics, request)),
+      channels_(channels_of(job, observable, request)) {
   if (request.interval == 0) return;
   const double steps_per_record = request.interval / job.scenario.time_step;
-  for (const Channel<Real>& channel : channels_) resamplers_.emplace_back(steps_per_record, series_.records, channel.slab.count.front());
+  for (const Channel<Real>& channel : channels_)
+    resamplers_.emplace_back(steps_per_record, series_.records, channel.slab.count.front());
   // The last records need steps past the end; but a very long interval must not multiply the run.
   const Index most = std::max<Index>(job.scenario.steps / 2, 1000);
-  steps_beyond_ = static_cast<Index>(std::min(std::ceil(Resampler::reach(steps_per_record)), static_cast<double>(most)));
+  steps_beyond_ =
+      static_cast<Index>(std::min(std::ceil(Resampler::reach(steps_per_record)), static_cast<double>(most)));
 }
 
 template <class Real>
@@ -57,7 +61,8 @@ void FieldMonitor<Real>::write(std::size_t variable, bool last) {
   Index records = channel.sampler.complete_records();
   std::vector<Real> values = channel.for_writing(channel.sampler.take(), records);
   if (!resamplers_.empty()) {
-    for (Index n = 0; n < records; ++n) resamplers_[variable].add(values.data() + n * channel.slab.count.front());
+    for (Index n = 0; n < records; ++n)
+      resamplers_[variable].add(values.data() + n * channel.slab.count.front());
     values.clear();
     records = resamplers_[variable].take(values, last);
   }

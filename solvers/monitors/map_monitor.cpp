@@ -6,12 +6,17 @@
 namespace undula {
 
 template <class Real>
-MapMonitor<Real>::MapMonitor(const Job& job, const Observable<Real>& observable, MonitorRequest request, Source first_source)
-    : job_(job), request_(std::move(request)), first_source_(std::move(first_source)), channels_(channels_of(job, observable, request_)),
+MapMonitor<Real>::MapMonitor(const Job& job, const Observable<Real>& observable, MonitorRequest request,
+                             Source first_source)
+    : job_(job),
+      request_(std::move(request)),
+      first_source_(std::move(first_source)),
+      channels_(channels_of(job, observable, request_)),
       of_source_(request_.frequencies.size()) {
   for (Channel<Real>& channel : channels_) {
     channel.sampler.reserve(1);
-    const Buffer<double>& totals = totals_.emplace_back(job.backend, channel.sampler.count() * totals_per_point(request_));
+    const Buffer<double>& totals =
+        totals_.emplace_back(job.backend, channel.sampler.count() * totals_per_point(request_));
     if (totals.size() > 0) job.backend.zero(totals.data(), totals.bytes());
   }
 }
@@ -25,12 +30,15 @@ void MapMonitor<Real>::connect(Sink& sink) {
 template <class Real>
 std::vector<std::complex<double>> MapMonitor<Real>::phasors_at(Index step) const {
   // A sine never dies away, so its ends are tapered; otherwise its negative frequency would leak in.
-  const double along = static_cast<double>(step - request_.first_step) / static_cast<double>(job_.scenario.steps - request_.first_step);
-  const double window = std::holds_alternative<Sine>(*first_source_.waveform) ? square(std::sin(kPi * along)) : 1;
+  const double along = static_cast<double>(step - request_.first_step) /
+                       static_cast<double>(job_.scenario.steps - request_.first_step);
+  const double window =
+      std::holds_alternative<Sine>(*first_source_.waveform) ? square(std::sin(kPi * along)) : 1;
   std::vector<std::complex<double>> phasors;
   phasors.reserve(request_.frequencies.size());
   for (const double frequency : request_.frequencies) {
-    phasors.push_back(std::polar(window, 2 * kPi * frequency * static_cast<double>(step) * job_.scenario.time_step));
+    phasors.push_back(
+        std::polar(window, 2 * kPi * frequency * static_cast<double>(step) * job_.scenario.time_step));
   }
   return phasors;
 }
@@ -41,7 +49,8 @@ void MapMonitor<Real>::observe(Index step) {
   ++records_;
   if (request_.kind == MonitorKind::dft) {
     phasors_ = phasors_at(step);
-    const double driven = value_at(*first_source_.waveform, static_cast<double>(step) * job_.scenario.time_step);
+    const double driven =
+        value_at(*first_source_.waveform, static_cast<double>(step) * job_.scenario.time_step);
     for (std::size_t f = 0; f < phasors_.size(); ++f) of_source_[f] += driven * phasors_[f];
   }
   for (Channel<Real>& channel : channels_) channel.sampler.begin_record();
@@ -60,14 +69,18 @@ void MapMonitor<Real>::accumulate_complete_records() {
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     FieldSampler<Real>& sampler = channels_[n].sampler;
     if (!sampler.full()) continue;
-    Addition task{sampler.count(), Addition::Statistic::transform, sampler.take_in_place(), totals_[n].data()};
+    Addition task{sampler.count(), Addition::Statistic::transform, sampler.take_in_place(),
+                  totals_[n].data()};
     if (request_.kind != MonitorKind::dft) {
-      task.statistic = request_.kind == MonitorKind::peak ? Addition::Statistic::peak : Addition::Statistic::squares;
+      task.statistic =
+          request_.kind == MonitorKind::peak ? Addition::Statistic::peak : Addition::Statistic::squares;
       job_.backend.run(task);
     }
     for (std::size_t first = 0; first < phasors_.size(); first += Addition::kMostFrequencies) {
-      task.frequencies = static_cast<int>(std::min<std::size_t>(Addition::kMostFrequencies, phasors_.size() - first));
-      for (int f = 0; f < task.frequencies; ++f) task.phasors[f] = {phasors_[first + f].real(), phasors_[first + f].imag()};
+      task.frequencies =
+          static_cast<int>(std::min<std::size_t>(Addition::kMostFrequencies, phasors_.size() - first));
+      for (int f = 0; f < task.frequencies; ++f)
+        task.phasors[f] = {phasors_[first + f].real(), phasors_[first + f].imag()};
       task.totals = totals_[n].data() + 2 * first * task.count;
       job_.backend.run(task);
     }
@@ -90,10 +103,12 @@ void MapMonitor<Real>::write_statistic(std::size_t variable) {
   std::vector<Real> values;
   values.reserve(totals_[variable].size());
   for (const double total : totals_[variable].download(0, totals_[variable].size())) {
-    values.push_back(static_cast<Real>(request_.kind == MonitorKind::rms ? std::sqrt(total / static_cast<double>(records_)) : total));
+    values.push_back(static_cast<Real>(
+        request_.kind == MonitorKind::rms ? std::sqrt(total / static_cast<double>(records_)) : total));
   }
   const Channel<Real>& channel = channels_[variable];
-  sink_->append(id_, static_cast<int>(variable), 1, channel.slab, channel.for_writing(std::move(values), 1).data());
+  sink_->append(id_, static_cast<int>(variable), 1, channel.slab,
+                channel.for_writing(std::move(values), 1).data());
 }
 
 template <class Real>
@@ -109,12 +124,14 @@ void MapMonitor<Real>::write_transform(std::size_t variable) {
     const double of_mean = averaged ? std::cos(kPi * request_.frequencies[f] * job_.scenario.time_step) : 1;
     const std::complex<double> scale = 1.0 / (of_mean * of_source_[f]);
     const std::vector<double> totals = totals_[variable].download(2 * f * points, 2 * points);
-    for (Index n = 0; n < points; ++n) values.emplace_back(scale * std::complex(totals[2 * n], totals[2 * n + 1]));
+    for (Index n = 0; n < points; ++n)
+      values.emplace_back(scale * std::complex(totals[2 * n], totals[2 * n + 1]));
   }
   Slab slab = channel.slab;
   slab.start.insert(slab.start.begin(), 0);
   slab.count.insert(slab.count.begin(), frequencies);
-  sink_->append(id_, static_cast<int>(variable), 1, slab, channel.for_writing(std::move(values), frequencies).data());
+  sink_->append(id_, static_cast<int>(variable), 1, slab,
+                channel.for_writing(std::move(values), frequencies).data());
 }
 
 template class MapMonitor<float>;

@@ -57,7 +57,9 @@ std::vector<Real> PointRouting::route(const std::vector<Real>& sampled, Index re
 
 template std::vector<float> PointRouting::route(const std::vector<float>&, Index) const;
 template std::vector<double> PointRouting::route(const std::vector<double>&, Index) const;
-template std::vector<std::complex<float>> PointRouting::route(const std::vector<std::complex<float>>&, Index) const;
-template std::vector<std::complex<double>> PointRouting::route(const std::vector<std::complex<double>>&, Index) const;
+template std::vector<std::complex<float>> PointRouting::route(const std::vector<std::complex<float>>&,
+                                                              Index) const;
+template std::vector<std::complex<double>> PointRouting::route(const std::vector<std::complex<double>>&,
+                                                               Index) const;
 
 }  // namespace undula

@@ -1,6 +1,5 @@
 #include "solvers/monitors/series.hpp"
 
-
 namespace undula {
 namespace {
 
@@ -22,16 +21,22 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
   series.interval = request.interval > 0 ? request.interval : scenario.time_step;
   series.records = series.timed ? scenario.steps / request.every + 1 : 1;
   if (request.interval > 0) {
-    series.records = static_cast<Index>(static_cast<double>(scenario.steps) * scenario.time_step / request.interval + 1e-9) + 1;
+    series.records = static_cast<Index>(
+                         static_cast<double>(scenario.steps) * scenario.time_step / request.interval + 1e-9) +
+                     1;
   }
 
   if (kind == MonitorKind::dft) add_dimension(series, "frequency", "Hz", request.frequencies);
-  if (const auto* probe = std::get_if<Probe>(&request.points)) series.dimensions.push_back({"point", std::ssize(probe->positions)});
+  if (const auto* probe = std::get_if<Probe>(&request.points))
+    series.dimensions.push_back({"point", std::ssize(probe->positions)});
   if (const auto* lattice = std::get_if<Lattice>(&request.points)) {
-    for (const int axis : {2, 1, 0}) add_dimension(series, kAxisNames[axis], "m", lattice_coordinates(scenario.grid, *lattice, axis));
+    for (const int axis : {2, 1, 0})
+      add_dimension(series, kAxisNames[axis], "m", lattice_coordinates(scenario.grid, *lattice, axis));
   }
-  for (const int field : request.fields) series.variables.push_back({physics.fields()[field].name, physics.fields()[field].unit});
-  if (kind == MonitorKind::energy) series.variables = {{"energy", std::array{"J/m^2", "J/m", "J"}[scenario.grid.dimensions() - 1]}};
+  for (const int field : request.fields)
+    series.variables.push_back({physics.fields()[field].name, physics.fields()[field].unit});
+  if (kind == MonitorKind::energy)
+    series.variables = {{"energy", std::array{"J/m^2", "J/m", "J"}[scenario.grid.dimensions() - 1]}};
   return series;
 }
 

@@ -12,7 +12,9 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
 std::vector<double> lattice_coordinates(const Grid& grid, const Lattice& lattice, int axis);
 
 /// The doubles that a map or a transform keeps for each point and field.
-inline Index totals_per_point(const MonitorRequest& request) { return std::max<Index>(2 * std::ssize(request.frequencies), 1); }
+inline Index totals_per_point(const MonitorRequest& request) {
+  return std::max<Index>(2 * std::ssize(request.frequencies), 1);
+}
 
 /// How many records a monitor keeps on the device before it writes them.
 Index records_to_buffer(const Series& series, Index values_per_record);

@@ -14,14 +14,17 @@ constexpr double kLeastShareOfPeak = 0.02;
 
 }  // namespace
 
-LayerPoint layer_at(const Axis& axis, Index point, Stagger stagger, const LayerTuning& tuning) {
+double depth_in_layer(const Axis& axis, Index point, Stagger stagger) {
   const double index = static_cast<double>(point) + 0.5 * static_cast<int>(stagger);
   const Side side = index < 0 ? kLow : kHigh;
   const double beyond = side == kLow ? -index : index - static_cast<double>(axis.cells);
   const auto thickness = static_cast<double>(axis.layer_cells[side]);
-  if (beyond <= 0 || beyond > thickness) return {};
+  return beyond <= 0 || beyond > thickness ? 0 : beyond / thickness;
+}
 
-  const double depth = beyond / thickness;
+LayerPoint layer_at(const Axis& axis, Index point, Stagger stagger, const LayerTuning& tuning) {
+  const double depth = depth_in_layer(axis, point, stagger);
+  if (depth == 0) return {};
   const double damping =
       (kGrading + 1) * std::pow(depth, kGrading) * kNepersPerCell * tuning.fastest_speed / axis.spacing();
   const double lowest = std::max(tuning.band.low, kLeastShareOfPeak * tuning.band.peak);

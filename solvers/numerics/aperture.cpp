@@ -22,7 +22,8 @@ class Face {
   Vec3 at(double distance, double angle) const {
     const double outward = flat() ? distance : radius() * std::sin(distance / radius());
     const double forward = flat() ? 0 : radius() * (1 - std::cos(distance / radius()));
-    return middle_ + outward * std::cos(angle) * aperture_.across + outward * std::sin(angle) * upward_ + forward * aperture_.normal;
+    return middle_ + outward * std::cos(angle) * aperture_.across + outward * std::sin(angle) * upward_ +
+           forward * aperture_.normal;
   }
 
   const Vec3& upward() const { return upward_; }
@@ -53,7 +54,9 @@ std::vector<SurfacePoint> points_on(const Aperture& aperture, const Vec3& middle
   const double rim = face.distance_to_rim();
   std::vector<SurfacePoint> points;
   if (grid.dimensions() == 2) {
-    for_each_piece(-rim, rim, gap, [&](double distance, double length) { points.push_back({face.at(distance, 0), length}); });
+    for_each_piece(-rim, rim, gap, [&](double distance, double length) {
+      points.push_back({face.at(distance, 0), length});
+    });
   } else if (aperture.height) {
     for_each_piece(-*aperture.height / 2, *aperture.height / 2, gap, [&](double up, double height) {
       for_each_piece(-rim, rim, gap, [&](double distance, double width) {
@@ -65,7 +68,8 @@ std::vector<SurfacePoint> points_on(const Aperture& aperture, const Vec3& middle
       const double ring = face.area_within(distance + width / 2) - face.area_within(distance - width / 2);
       // A multiple of four keeps the symmetries of the grid.
       const double count = 4 * std::ceil(ring / width / gap / 4);
-      for (int n = 0; n < count; ++n) points.push_back({face.at(distance, 2 * kPi * (n + 0.5) / count), ring / count});
+      for (int n = 0; n < count; ++n)
+        points.push_back({face.at(distance, 2 * kPi * (n + 0.5) / count), ring / count});
     });
   }
   return points;
@@ -84,7 +88,8 @@ Region bounds_of(const Aperture& aperture, const Vec3& middle, const Grid& grid)
     for (int spoke = 0; spoke < spokes; ++spoke) {
       const double distance = face.distance_to_rim() * ring / kRings;
       // Half a turn is not exact in floating point, and would leave a 2D grid's plane.
-      const Vec3 point = spokes == 2 ? face.at(spoke == 0 ? distance : -distance, 0) : face.at(distance, 2 * kPi * spoke / spokes);
+      const Vec3 point = spokes == 2 ? face.at(spoke == 0 ? distance : -distance, 0)
+                                     : face.at(distance, 2 * kPi * spoke / spokes);
       include(point + half_height * face.upward());
       include(point - half_height * face.upward());
     }

@@ -61,7 +61,8 @@ std::optional<std::pair<Index, Index>> one_sided_points(const AxisSampling& samp
                         : window.end();
   const Index middle = window.first + sampling.radius;
   if (sampling.walls[kLow].one_sided && window.first < lowest) {
-    return std::pair(lowest, std::min({lowest + std::max(2 * (middle - lowest), kFewest), end, window.end()}));
+    return std::pair(lowest,
+                     std::min({lowest + std::max(2 * (middle - lowest), kFewest), end, window.end()}));
   }
   if (sampling.walls[kHigh].one_sided && window.end() > end) {
     return std::pair(std::max({end - std::max(2 * (end - middle), kFewest), lowest, window.first}), end);

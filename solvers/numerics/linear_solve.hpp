@@ -13,7 +13,8 @@ inline std::vector<double> solve_positive(Matrix matrix, std::vector<double> rig
     for (std::size_t row = 0; row < right.size(); ++row) {
       if (row == pivot) continue;
       const double factor = matrix[row][pivot] / matrix[pivot][pivot];
-      for (std::size_t column = pivot; column < right.size(); ++column) matrix[row][column] -= factor * matrix[pivot][column];
+      for (std::size_t column = pivot; column < right.size(); ++column)
+        matrix[row][column] -= factor * matrix[pivot][column];
       right[row] -= factor * right[pivot];
     }
   }

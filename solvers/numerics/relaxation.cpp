@@ -10,7 +10,9 @@ namespace {
 
 constexpr int kTableSteps = 32;
 
-double between(double low, double high, int n, int count) { return low * std::pow(high / low, n / (count - 1.0)); }
+double between(double low, double high, int n, int count) {
+  return low * std::pow(high / low, n / (count - 1.0));
+}
 
 /// The x, with nothing negative, that brings every row times x nearest to 1. A negative strength
 /// would amplify. There are so few unknowns that every set of them can be tried.
@@ -26,7 +28,8 @@ std::vector<double> fit_to_ones(const Matrix& rows) {
       if (!in_use(m)) normal[m][m] = 1;
       for (std::size_t row = 0; row < rows.size() && in_use(m); ++row) {
         right[m] += rows[row][m];
-        for (std::size_t n = 0; n < unknowns; ++n) normal[m][n] += in_use(n) ? rows[row][m] * rows[row][n] : 0;
+        for (std::size_t n = 0; n < unknowns; ++n)
+          normal[m][n] += in_use(n) ? rows[row][m] * rows[row][n] : 0;
       }
     }
     const std::vector<double> x = solve_positive(normal, right);
@@ -53,7 +56,9 @@ Relaxation::Relaxation(const Band& band, const std::vector<Loss>& losses) {
   double steepest = 0;
   for (const Loss& loss : losses) steepest = std::max(steepest, loss.exponent);
   const double fastest = high_ * std::pow(10.0, std::min(2 * steepest, 1.3));
-  const int count = std::clamp(1 + static_cast<int>(std::ceil(std::log(fastest / low_) / std::log(kRatioBetweenRates))), 3, kMostMechanisms);
+  const int count =
+      std::clamp(1 + static_cast<int>(std::ceil(std::log(fastest / low_) / std::log(kRatioBetweenRates))), 3,
+                 kMostMechanisms);
   for (int n = 0; n < count; ++n) rates_.push_back(between(low_, fastest, n, count));
 
   for (const Loss& loss : losses) {
@@ -61,7 +66,8 @@ Relaxation::Relaxation(const Band& band, const std::vector<Loss>& losses) {
     most = std::max(most, loss_in_middle(loss));
   }
   for (auto& [exponent, table] : tables_) {
-    for (int step = 0; step <= kTableSteps; ++step) table.per_loss.push_back(fit(table.most * step / kTableSteps, exponent));
+    for (int step = 0; step <= kTableSteps; ++step)
+      table.per_loss.push_back(fit(table.most * step / kTableSteps, exponent));
   }
 }
 
@@ -77,7 +83,8 @@ Relaxation::Strengths Relaxation::fit(double in_middle, double exponent) const {
     const double omega = between(low_, high_, n, kFrequencies);
     const double shape = std::pow(omega / std::sqrt(low_ * high_), exponent);
     // Im M = Re M / Q is linear in the strengths (Emmerich and Korn, Geophysics 52, 1987).
-    for (const double rate : rates_) rows[n].push_back(rate * (omega / shape + rate * in_middle) / (square(rate) + square(omega)));
+    for (const double rate : rates_)
+      rows[n].push_back(rate * (omega / shape + rate * in_middle) / (square(rate) + square(omega)));
   }
   const std::vector<double> fitted = fit_to_ones(rows);
   Strengths strengths{};
@@ -95,8 +102,10 @@ Modulus Relaxation::modulus(double lossless, const Loss& loss) const {
   Modulus result;
   std::complex<double> at_reference = 1;
   for (int l = 0; l < mechanisms(); ++l) {
-    result.defect[l] = in_middle * std::lerp(table.per_loss[step][l], table.per_loss[step + 1][l], place - step);
-    at_reference -= result.defect[l] * rates_[l] / (square(rates_[l]) + square(omega)) * std::complex(rates_[l], omega);
+    result.defect[l] =
+        in_middle * std::lerp(table.per_loss[step][l], table.per_loss[step + 1][l], place - step);
+    at_reference -=
+        result.defect[l] * rates_[l] / (square(rates_[l]) + square(omega)) * std::complex(rates_[l], omega);
   }
   // The square of the real part of at_reference^(-1/2).
   const double size = std::sqrt(std::norm(at_reference));

@@ -19,7 +19,8 @@ Resampler::Resampler(double steps_per_record, Index records, Index width)
 double Resampler::reach(double steps_per_record) { return kHalfWidth * std::max(steps_per_record, 1.0); }
 
 bool Resampler::is_complete(Index record) const {
-  return static_cast<double>(steps_) > static_cast<double>(record) * steps_per_record_ + reach(steps_per_record_);
+  return static_cast<double>(steps_) >
+         static_cast<double>(record) * steps_per_record_ + reach(steps_per_record_);
 }
 
 std::vector<double> Resampler::open_records() {

@@ -24,7 +24,8 @@ class Resampler {
   void add(const Real* values) {
     const std::vector<double> weights = open_records();
     for (std::size_t n = 0; n < weights.size(); ++n) {
-      for (Index point = 0; point < width_ && weights[n] != 0; ++point) open_[n][point] += weights[n] * values[point];
+      for (Index point = 0; point < width_ && weights[n] != 0; ++point)
+        open_[n][point] += weights[n] * values[point];
     }
     ++steps_;
   }

@@ -100,12 +100,17 @@ double value_at(const Waveform& waveform, double time) {
 std::array<double, 2> span_of(const Waveform& waveform) {
   using Span = std::array<double, 2>;
   const auto around = [](double middle, double reach) { return Span{middle - reach, middle + reach}; };
-  return std::visit(Overloaded{[&](const Ricker& ricker) { return around(delay_of(ricker), 1.2 / ricker.frequency); },
-                               [&](const Gaussian& gaussian) { return around(delay_of(gaussian), 5 * gaussian.sigma); },
-                               [&](const Pulse& pulse) { return around(delay_of(pulse), 5 * width_of(pulse)); },
-                               [](const Sine&) { return Span{0, kInfinity}; },
-                               [](const Tabulated& table) { return Span{table.delay + table.times.front(), table.delay + table.times.back()}; }},
-                    waveform);
+  return std::visit(
+      Overloaded{[&](const Ricker& ricker) { return around(delay_of(ricker), 1.2 / ricker.frequency); },
+                 [&](const Gaussian& gaussian) { return around(delay_of(gaussian), 5 * gaussian.sigma); },
+                 [&](const Pulse& pulse) { return around(delay_of(pulse), 5 * width_of(pulse)); },
+                 [](const Sine&) {
+                   return Span{0, kInfinity};
+                 },
+                 [](const Tabulated& table) {
+                   return Span{table.delay + table.times.front(), table.delay + table.times.back()};
+                 }},
+      waveform);
 }
 
 Band band_of(const Waveform& waveform) {

@@ -3,7 +3,8 @@
 namespace undula {
 
 AxisSampling sampling_of(const Physics& physics, const Grid& grid, int field, int axis, bool for_source) {
-  AxisSampling sampling{&grid[axis], physics.fields()[field].stagger[axis], {}, physics.stepping().halo_depth};
+  AxisSampling sampling{
+      &grid[axis], physics.fields()[field].stagger[axis], {}, physics.stepping().halo_depth};
   for (const Side side : {kLow, kHigh}) {
     const Boundary boundary = grid[axis].boundary[side];
     if (is_wall(boundary)) sampling.walls[side] = physics.wall_rule(field, axis, boundary, for_source);

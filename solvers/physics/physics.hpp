@@ -26,7 +26,7 @@ struct FieldInfo {
 struct Drive {
   int field = 0;  ///< Whose points are driven.
   double strength = 0;
-  std::optional<int> coefficient;  ///< Of the coefficient rule.
+  std::optional<int> coefficient;          ///< Of the coefficient rule.
   std::optional<int> slot = std::nullopt;  ///< The array that is driven, if it is not the field's own.
 };
 
@@ -52,6 +52,8 @@ struct Stepping {
   bool mirrors_walls = false;  ///< Walls are images in the border, not entries in the scale tables.
   Weights<double> weights;
   double values_moved = 0;  ///< The least that a step reads and writes for a point, layers aside.
+  /// Where above zero, the half-step fields also decay in the layers, at this rate at their back.
+  double layer_friction = 0;
 };
 
 /// What the engine must know of a kind of wave to set a job up. The point update, which kernels
@@ -81,8 +83,7 @@ class Physics {
   /// `around` is the substance at the middle of the source.
   virtual std::vector<Drive> drives(const Source& source, const Substance& around) const = 0;
   virtual SignalRule signal_rule(const Source& source) const = 0;
-
-  };
+};
 
 AxisSampling sampling_of(const Physics& physics, const Grid& grid, int field, int axis, bool for_source);
 

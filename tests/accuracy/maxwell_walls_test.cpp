@@ -50,6 +50,17 @@ TEST(MaxwellWalls, AHollowInMetalIsABoxWithWalls) {
   expect_same_fields(simulate(kBox, carved), simulate(kBox, inside));
 }
 
+TEST(MaxwellWalls, ASourceAndAProbeOnMetalGetWhatTheyWouldOnAWall) {
+  const Overrides on_ground{"sources.0.position=[4.3, 5.2, 0]",
+                            "monitors.rx={type: probe, fields: [Ez, Hx], positions: [[7.7, 3.1, 0]]}",
+                            "boundaries.z_min=pec"};
+  Overrides on_box = on_ground;
+  on_box.insert(on_box.end(),
+                {"grid.min=[0, 0, -3]",
+                 "geometry=[{shape: box, min: [-.inf, -.inf, -.inf], max: [.inf, .inf, 0], material: pec}]"});
+  expect_same_fields(simulate(kBox, on_box), simulate(kBox, on_ground));
+}
+
 TEST(MaxwellWalls, APeriodicGridHasNoSeam) {
   const auto shifted_by = [](double x) {
     const auto at = [&](double from) { return std::fmod(from + x, 12); };

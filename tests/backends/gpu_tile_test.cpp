@@ -14,11 +14,11 @@
 namespace undula {
 namespace {
 
-constexpr int kThreads = gpu::kFusedTile.threads;
+constexpr int kThreads = gpu::kTileThreads;
 
 void run_blocks(const Sweep<float>& sweep) {
   const gpu::Tiling tiling =
-      gpu::tile({sweep.axis[0].count / 4, sweep.axis[1].count, sweep.axis[2].count}, gpu::kFusedTile, 1);
+      gpu::tile({sweep.axis[0].count / 4, sweep.axis[1].count, sweep.axis[2].count}, gpu::fused_tile(), 1);
   ASSERT_LE(tiling.threads_with_rim(), kThreads);
   for (unsigned block = 0; block < tiling.blocks(); ++block) {
     std::vector<gpu::FusedThread<maxwell::YeeScheme, float>> threads;

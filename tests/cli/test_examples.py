@@ -20,3 +20,39 @@ def test_the_radar_sees_the_pipe(tmp_path):
         echo = float(trace.time[np.argmax(abs(hilbert(trace)))])
     assert echo - 2.5e-9 == pytest.approx(4.8e-9, abs=0.15e-9)
     assert (tmp_path / "report" / "section_Ey.png").exists()
+
+
+def arrival(trace, earliest, latest):
+    trace = trace.squeeze().sel(time=slice(earliest, latest))
+    return float(trace.time[np.argmax(abs(hilbert(trace)))])
+
+
+def test_the_b_scan_draws_the_pipe(tmp_path):
+    with run_example("radar_b_scan/scan.yaml", tmp_path) as results:
+        scan = results["receiver"].Ey
+        above = arrival(scan.isel(shot=20), 4.5e-9, 12e-9)
+        assert above - 1.875e-9 == pytest.approx(4.0e-9, abs=0.1e-9)
+        beside = arrival(scan.isel(shot=26), 4.5e-9, 12e-9)
+        assert beside - above == pytest.approx(4 * (np.hypot(0.35, 0.15) - 0.35) / 3e8, abs=0.1e-9)
+
+
+def test_the_streamer_hears_the_sea_floor(tmp_path):
+    with run_example("marine_survey/survey.yaml", tmp_path) as results:
+        nearest = results["streamer"].p.isel(shot=0, point=0)
+        assert arrival(nearest, 0.5, 0.9) - 0.1 == pytest.approx(0.604, abs=0.005)
+    assert (tmp_path / "gathers" / "streamer_p.sgy").exists()
+
+
+def test_the_bowl_has_the_gain_of_theory(tmp_path):
+    with run_example("focused_ultrasound/bowl.yaml", tmp_path) as results:
+        axis = results["axis"].p.isel(frequency=0)
+        assert float(abs(axis[120])) == pytest.approx(269.4e3, rel=0.015)
+        peak = results["beam"].p.sel(x=0, y=0, z=0.016, method="nearest")
+        assert float(peak) == pytest.approx(269.4e3, rel=0.015)
+
+
+def test_the_earthquake_shakes_the_surface_as_the_reference_does(tmp_path):
+    with run_example("layer_over_halfspace/loh1.yaml", tmp_path) as results:
+        assert float(abs(results["stations"].vx.isel(point=2)).max()) == pytest.approx(
+            1.5, rel=0.03
+        )

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "solvers/backends/cpu/cpu_backend.hpp"
+#include "tests/support/scratch_file.hpp"
 #include "tests/support/simulate.hpp"
 
 namespace undula::test {
@@ -27,6 +28,42 @@ monitors:
   total: {type: energy}
 )";
 
+constexpr const char* kAcoustic = R"(
+physics: acoustic
+grid: {min: [0, 0, 0], max: [75, 13, 19], spacing: [1, 1.1, 0.9]}
+time: {steps: 41}
+boundaries: {y: periodic, z_min: free, x_max: rigid, absorbing_cells: 5}
+materials: {host: {vp: 1500, density: 1000}, ball: {vp: 2400, density: 1000}}
+background: host
+geometry: [{shape: sphere, center: [70, 3, 4], radius: 6.4, material: ball}]
+sources:
+  - {type: point, position: [73.3, 0.4, 0.7], waveform: {type: ricker, frequency: 300}}
+  - {type: point, position: [1.3, 7, 18], waveform: {type: sine, frequency: 200}}
+monitors:
+  all: {type: snapshot, fields: [p], every: 20}
+  peak: {type: peak, fields: [p], stride: 3}
+  f: {type: dft, fields: [p], frequencies: [200, 300], positions: [[70, 1, 1]]}
+)";
+
+/// The same job in a solid.
+Overrides elastic(Overrides more) {
+  more.insert(
+      more.begin(),
+      {"physics=elastic", "materials.host.vs=800", "materials.ball.vs=0", "sources.0.direction=[1, 2, 3]",
+       "sources.1.type=moment", "sources.1.tensor={xy: 1, zz: 2}",
+       "monitors={all: {type: snapshot, fields: [vx, vz, szz, sxy], every: 20}, total: {type: energy}}"});
+  return more;
+}
+
+/// Makes the host a model that no shape covers, which kernels read as dense arrays.
+Overrides modelled(Overrides more) {
+  static const std::array<float, 8> kValues{1500, 1900, 1600, 2100, 1700, 1550, 2000, 1800};
+  static const ScratchFile file("model.raw", {reinterpret_cast<const char*>(kValues.data()), sizeof kValues});
+  const std::string model = "{file: " + file.path.string() + ", shape: [2, 2, 2]}";
+  more.insert(more.end(), {"geometry=null", "materials.host.vp=" + model, "materials.host.density=" + model});
+  return more;
+}
+
 struct Case {
   const char* name;
   const char* config;
@@ -39,7 +76,19 @@ std::vector<Case> cases() {
   return {{"Maxwell", kMaxwell, {}},
           {"MaxwellDouble", kMaxwell, {"precision=double"}},
           {"Maxwell2D", kMaxwell, {"grid.max=[131, 0, 290]"}},
-          {"Maxwell1D", kMaxwell, {"grid.max=[131, 0, 0]", "boundaries={}"}}};
+          {"Maxwell1D", kMaxwell, {"grid.max=[131, 0, 0]", "boundaries={}"}},
+          {"Acoustic", kAcoustic, {}},
+          {"AcousticOrder4Double", kAcoustic, {"grid.order=4", "precision=double"}},
+          {"AcousticDensity", kAcoustic, {"materials.ball.density=1900", "monitors.total.type=energy"}},
+          {"AcousticLossy", kAcoustic, {"materials.ball.qp=20", "grid.order=2"}},
+          {"AcousticModel", kAcoustic, modelled({})},
+          {"Elastic", kAcoustic, elastic({})},
+          {"ElasticLossyOrder8Double", kAcoustic,
+           elastic({"materials.host.qp=30", "materials.host.qs=20", "grid.order=8", "precision=double"})},
+          {"ElasticModel", kAcoustic, modelled(elastic({}))},
+          {"Elastic2D", kAcoustic,
+           elastic({"grid.max=[75, 0, 19]", "sources.0.position.1=0", "sources.1.position.1=0",
+                    "sources.1.tensor.xz=1"})}};
 }
 
 class SameBits : public testing::TestWithParam<Case> {

@@ -145,6 +145,7 @@ TEST(Config, MergesKeysFromAnchors) {
 }
 
 TEST(Config, WarnsOfCoarseGridsAndIdleShapes) {
+  EXPECT_THAT(warnings_of({"sources.0.waveform.frequency=5"}), ElementsAre(HasSubstr("next to nothing")));
   EXPECT_THAT(
       warnings_of({"materials.glass.permittivity=9"}),
       ElementsAre(AllOf(StartsWith("case.yaml:5:12: warning"), HasSubstr("9.08 cells per wavelength"))));

@@ -42,7 +42,7 @@ TEST(Table, MistakesAreLocated) {
        {std::pair{"0,1\n1,x\n", "wave.csv:2:3: 'x' is not a number"},
         {"0,x\n1,2\n2,3\n", "wave.csv:1:3: 'x' is not a number"},
         {"time,value\n0,\n1,2\n2,3\n", "wave.csv:2:1: this row has 1 values"},
-                                      {"0,1\n0,2\n", "wave.csv:2:1: the time must be later"},
+        {"0,1\n0,2\n", "wave.csv:2:1: the time must be later"},
         {"0,1\n1,2,3\n", "wave.csv:2:1: this row has 3 values"},
         {"time (mm),value\n0,1\n1,2\n", "wave.csv:1:1: '1 mm' has the unit of a length"},
         {"0,1,2\n1,2,3\n", "more than two columns"},

@@ -27,7 +27,8 @@ TEST(Interpolation, FoldsWeightsBehindAWallOntoTheirImages) {
               Pointwise(DoubleNear(1e-12), {0.0, 1.0}));
   EXPECT_THAT(taps_at({&kAxis, kBetweenNodes, {{{-1}, {1}}}}, 1.05).weights,
               Pointwise(DoubleNear(1e-12), {0.0, 0.4}));
-  EXPECT_THAT(taps_at({&kAxis, kOnNode, {{{-1}, {1}}}}, 1.05).weights, Pointwise(DoubleNear(1e-12), {0.0, 0.2}));
+  EXPECT_THAT(taps_at({&kAxis, kOnNode, {{{-1}, {1}}}}, 1.05).weights,
+              Pointwise(DoubleNear(1e-12), {0.0, 0.2}));
 }
 
 TEST(Interpolation, ASheetFromWallToWallHasTheSameDensityEverywhere) {

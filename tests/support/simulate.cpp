@@ -12,7 +12,6 @@ namespace {
 
 class MemorySink final : public Sink {
  public:
-
   int declare(Series series) override {
     for (Index n = 0; n < series.records; ++n) {
       recording.times[series.name].push_back(series.time_of(n));
@@ -59,8 +58,8 @@ Recording simulate(const std::string& yaml, const Overrides& overrides, Backend*
   const Communicator alone = Communicator::alone();
   CpuBackend cpu(usable_instruction_sets().back());
   MemorySink sink;
-  const auto simulation = make_simulation(
-      {scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place);
+  const auto simulation =
+      make_simulation({scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place);
   simulation->begin(0, sink);
   simulation->advance(scenario.steps);
   simulation->finish();

@@ -21,7 +21,8 @@ Type<GridConfig> grid() {
                 "The highest corner. An axis on which it equals `min` is collapsed, for a 2D or 1D run.")
       .required("spacing", &GridConfig::spacing, per_axis(quantity(kLength, kNotNegative)),
                 "The size of a cell. It shrinks as needed to fit a whole number of cells.")
-      .optional("order", &GridConfig::order, order(), "Of the differences in space; by default 8 for acoustic and 4 for elastic.")
+      .optional("order", &GridConfig::order, order(),
+                "Of the differences in space; by default 8 for acoustic and 4 for elastic.")
       .only(kMechanical)
       .type();
 }
@@ -40,9 +41,9 @@ Type<BoundariesConfig> boundaries() {
   using B = BoundariesConfig;
   const auto kind = choice_of<Boundary>({"absorbing", "periodic", "pec", "pmc", "free", "rigid"});
   return Record<B>()
-      .optional(
-          "all", &B::all, kind,
-          "Every face that no other key names. Walls lie exactly on the grid's faces: perfect electric and magnetic "
+      .optional("all", &B::all, kind,
+                "Every face that no other key names. Walls lie exactly on the grid's faces: perfect electric "
+                "and magnetic "
                 "conductors (`pec`, `pmc`) for maxwell, and `free` or `rigid` ones for acoustic and elastic.")
       .optional("x", &B::x, kind, "Both faces across x.")
       .optional("y", &B::y, kind, "Both faces across y.")
@@ -54,7 +55,8 @@ Type<BoundariesConfig> boundaries() {
       .optional("z_min", &B::z_min, kind, "One face; it overrides `z`.")
       .optional("z_max", &B::z_max, kind, "One face; it overrides `z`.")
       .optional("absorbing_cells", &B::absorbing_cells, integer(1, 10'000),
-                "The thickness of the absorbing layers, which lie outside the grid; by default 10 for maxwell, and otherwise 16.")
+                "The thickness of the absorbing layers, which lie outside the grid; by default 10 for "
+                "maxwell, and otherwise 16.")
       .type();
 }
 
@@ -98,7 +100,8 @@ const Type<Config>& config_type() {
           .optional("materials", &Config::materials, by_name(keys::material()),
                     "Materials by name; for maxwell, `vacuum` and `pec` are built in.")
           .optional("background", &Config::background, text("a material's name"),
-                    "What fills the grid at first; by default `vacuum` for maxwell, and otherwise the only material.")
+                    "What fills the grid at first; by default `vacuum` for maxwell, and otherwise the only "
+                    "material.")
           .optional(
               "geometry", &Config::geometry, list_of(keys::solid()),
               "Shapes, painted in order: the later one wins. They are cut off at the grid's faces, and what "
@@ -107,7 +110,8 @@ const Type<Config>& config_type() {
           .optional("monitors", &Config::monitors, by_name(keys::monitor()),
                     "What to record, by name; the name is the group in results.h5.")
           .optional("survey", &Config::survey, keys::survey(),
-                    "Runs the job once for each shot, in the same medium. A shot's position is where the first source goes; "
+                    "Runs the job once for each shot, in the same medium. A shot's position is where the "
+                    "first source goes; "
                     "the other sources keep their places beside it.")
           .type();
   return type;

@@ -14,8 +14,11 @@ Type<Interval> interval() {
     throw QuantityError("write a whole number of steps, such as 20, or a time with its unit, such as 0.1 ns");
   };
   Type<Interval> type = converted<Interval>(any_quantity(), parse, [](const Interval& every) {
-    return Quantity{static_cast<double>(every.steps), std::nullopt}; });
-  type.write = [](const Interval& every) { return Node::scalar(every.seconds > 0 ? exact_text(every.seconds) + " s" : std::to_string(every.steps)); };
+    return Quantity{static_cast<double>(every.steps), std::nullopt};
+  });
+  type.write = [](const Interval& every) {
+    return Node::scalar(every.seconds > 0 ? exact_text(every.seconds) + " s" : std::to_string(every.steps));
+  };
   type.syntax.noun = "a number of steps, or a time with its unit";
   return type;
 }
@@ -42,7 +45,8 @@ Record<T> at_points(Record<T> record) {
   return record.optional("positions", &PointsConfig::positions, list_of(position(), 1), "Points, one by one.")
       .optional("line", &PointsConfig::line, line(), "Evenly spaced points.")
       .optional("grid", &PointsConfig::grid, point_grid(), "A lattice of points, listed with x fastest.")
-      .optional("table", &PointsConfig::table, text("a path"), "Points in a text file, in the columns `x`, `y`, `z`.");
+      .optional("table", &PointsConfig::table, text("a path"),
+                "Points in a text file, in the columns `x`, `y`, `z`.");
 }
 
 constexpr const char* kFieldsHelp = "Ex, Ey, Ez, Hx, Hy, Hz; p; or vx, vy, vz, sxx, syy, szz, sxy, sxz, syz.";
@@ -56,7 +60,8 @@ Record<T> on_lattice() {
       .required("fields", &LatticeConfig::fields, fields(), kFieldsHelp)
       .optional("min", &LatticeConfig::min, corner(), "The lowest corner; by default the grid's.")
       .optional("max", &LatticeConfig::max, corner(), "The highest corner; by default the grid's.")
-      .optional("stride", &LatticeConfig::stride, per_axis(integer(1)), "Keeps every n-th node; by default all.");
+      .optional("stride", &LatticeConfig::stride, per_axis(integer(1)),
+                "Keeps every n-th node; by default all.");
 }
 
 template <class T>
@@ -70,31 +75,47 @@ Record<T> map() {
 
 Type<MonitorConfig> monitor() {
   return Tagged<MonitorConfig>("type")
-      .when("probe", "Fields over time at points, given in one of four ways.",
-            at_points(Record<ProbeConfig>().required("fields", &ProbeConfig::fields, fields(), kFieldsHelp))
-                .optional("offsets", &ProbeConfig::offsets, by_name(position()), "Shifts of single fields from the points.")
-                .optional("every", &ProbeConfig::every, interval(), "Steps keep every n-th record. A time resamples to exactly that interval, without aliasing.")
-                .optional("spread", &ProbeConfig::spread, choice_of<Probe::Spread>({"fixed", "moving", "segy"}),
-                          "In a survey the points stay, or move with the source, or are each shot's own from the survey's `segy`.")
-                .optional("segy", &ProbeConfig::segy, flag(), "Also writes each field to `gathers/NAME_FIELD.sgy`; the interval must be whole microseconds."))
-      .when("snapshot", "Fields on the nodes of a region. One that is flat is a slice, taken exactly where it lies.",
-            on_lattice<SnapshotConfig>().optional("every", &SnapshotConfig::every, interval(), fmt::format("{} By default a tenth of the run.", kEveryHelp)))
+      .when(
+          "probe", "Fields over time at points, given in one of four ways.",
+          at_points(Record<ProbeConfig>().required("fields", &ProbeConfig::fields, fields(), kFieldsHelp))
+              .optional("offsets", &ProbeConfig::offsets, by_name(position()),
+                        "Shifts of single fields from the points.")
+              .optional("every", &ProbeConfig::every, interval(),
+                        "Steps keep every n-th record. A time resamples to exactly that interval, without "
+                        "aliasing.")
+              .optional("spread", &ProbeConfig::spread, choice_of<Probe::Spread>({"fixed", "moving", "segy"}),
+                        "In a survey the points stay, or move with the source, or are each shot's own from "
+                        "the survey's `segy`.")
+              .optional("segy", &ProbeConfig::segy, flag(),
+                        "Also writes each field to `gathers/NAME_FIELD.sgy`; the interval must be whole "
+                        "microseconds."))
+      .when(
+          "snapshot",
+          "Fields on the nodes of a region. One that is flat is a slice, taken exactly where it lies.",
+          on_lattice<SnapshotConfig>().optional("every", &SnapshotConfig::every, interval(),
+                                                fmt::format("{} By default a tenth of the run.", kEveryHelp)))
       .when("energy", "The energy in the grid, absorbing layers left out.",
             Record<EnergyConfig>().optional("every", &EnergyConfig::every, interval(), kEveryHelp))
       .when("peak", "The largest magnitude that fields reach, on the nodes of a region.", map<PeakConfig>())
       .when("rms", "Their root mean square there.", map<RmsConfig>())
-      .when("dft", "Complex amplitudes, for time dependence exp(-i omega t), as if the first source ran steadily at each frequency "
-            "with its amplitude. It takes a region, or points.",
-            at_points(on_lattice<DftConfig>())
-                .required("frequencies", &DftConfig::frequencies, list_of(quantity(kFrequency, kPositive), 1), "Within the first source's band.")
-                .optional("start", &DftConfig::start, quantity(kTime, kNotNegative),
-                          "Earlier times are left out. By default 0; for a sine, four periods before the end."))
+      .when(
+          "dft",
+          "Complex amplitudes, for time dependence exp(-i omega t), as if the first source ran steadily at "
+          "each frequency "
+          "with its amplitude. It takes a region, or points.",
+          at_points(on_lattice<DftConfig>())
+              .required("frequencies", &DftConfig::frequencies, list_of(quantity(kFrequency, kPositive), 1),
+                        "Within the first source's band.")
+              .optional("start", &DftConfig::start, quantity(kTime, kNotNegative),
+                        "Earlier times are left out. By default 0; for a sine, four periods before the end."))
       .type();
 }
 
 Type<SurveyConfig> survey() {
   return at_points(Record<SurveyConfig>())
-      .optional("segy", &SurveyConfig::segy, text("a path"), "A file whose trace headers give the shots and their receivers. Give the shots in one of these five ways.")
+      .optional("segy", &SurveyConfig::segy, text("a path"),
+                "A file whose trace headers give the shots and their receivers. Give the shots in one of "
+                "these five ways.")
       .type();
 }
 

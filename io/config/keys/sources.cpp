@@ -53,7 +53,8 @@ template <class T>
 Record<T> driven(Record<T> record, const char* amplitude_help) {
   static const Type<Waveform> shape = waveform();
   return record.optional("amplitude", &DriveConfig::amplitude, any_quantity(), amplitude_help)
-      .required("waveform", &DriveConfig::waveform, shape, "What the amplitude is multiplied by at each time t.");
+      .required("waveform", &DriveConfig::waveform, shape,
+                "What the amplitude is multiplied by at each time t.");
 }
 
 template <class T>
@@ -61,18 +62,28 @@ Record<T> at_points(const std::string& more_columns) {
   return Record<T>()
       .optional("position", &DriveConfig::position, position(), "Where it is. Give this or `table`.")
       .optional("table", &DriveConfig::table, text("a path"),
-                "A source for each row, under the headings `x`, `y`, `z`, and as needed `amplitude` (a factor), `delay`, " + more_columns);
+                "A source for each row, under the headings `x`, `y`, `z`, and as needed `amplitude` (a "
+                "factor), `delay`, " +
+                    more_columns);
 }
 
 template <class T>
 Record<T> with_current(Record<T> record) {
-  return record.optional("current", &DriveConfig::current, choice_of<Current>({"electric", "magnetic"}), "The kind of current; by default electric.").only(kMaxwell);
+  return record
+      .optional("current", &DriveConfig::current, choice_of<Current>({"electric", "magnetic"}),
+                "The kind of current; by default electric.")
+      .only(kMaxwell);
 }
 
 Type<TensorConfig> tensor() {
   using T = TensorConfig;
   Record<T> record;
-  for (const auto& [name, member] : {std::pair{"xx", &T::xx}, {"yy", &T::yy}, {"zz", &T::zz}, {"xy", &T::xy}, {"xz", &T::xz}, {"yz", &T::yz}}) {
+  for (const auto& [name, member] : {std::pair{"xx", &T::xx},
+                                     {"yy", &T::yy},
+                                     {"zz", &T::zz},
+                                     {"xy", &T::xy},
+                                     {"xz", &T::xz},
+                                     {"yz", &T::yz}}) {
     record.optional(name, member, quantity(kMoment), "One entry.");
   }
   return record.type();
@@ -81,26 +92,42 @@ Type<TensorConfig> tensor() {
 template <class T>
 Record<T> transducer(const char* position_help) {
   return driven(Record<T>()
-                    .optional("position", &DriveConfig::position, position(), position_help).needed_by(kAcoustic)
-                    .optional("direction", &DriveConfig::direction, direction(), "Which way it faces.").needed_by(kAcoustic),
+                    .optional("position", &DriveConfig::position, position(), position_help)
+                    .needed_by(kAcoustic)
+                    .optional("direction", &DriveConfig::direction, direction(), "Which way it faces.")
+                    .needed_by(kAcoustic),
                 "The pressure at its face, in Pa: density times speed of sound times the face's velocity.");
 }
 
 template <class T>
 Record<T> flat_face(Record<T> record) {
-  return record.optional("diameter", &TransducerConfig::diameter, quantity(kLength, kPositive), "Of a round face. Give this or `size`.")
-      .optional("size", &TransducerConfig::size, tuple_of<2>(quantity(kLength, kPositive)), "The width and height of a rectangular one.")
-      .optional("across", &TransducerConfig::across, direction(), "The direction of its width; by default the first of x, y, z that it can be.");
+  return record
+      .optional("diameter", &TransducerConfig::diameter, quantity(kLength, kPositive),
+                "Of a round face. Give this or `size`.")
+      .optional("size", &TransducerConfig::size, tuple_of<2>(quantity(kLength, kPositive)),
+                "The width and height of a rectangular one.")
+      .optional("across", &TransducerConfig::across, direction(),
+                "The direction of its width; by default the first of x, y, z that it can be.");
 }
 
 Type<Apodization> apodization() {
   using Taper = Apodization::Taper;
-  const auto named = converted<Apodization>(choice_of<Taper>({"none", "hann", "hamming"}), [](Taper taper) { return Apodization{taper, {}}; },
-                                            [](const Apodization& given) { return given.taper; });
-  const auto listed = converted<Apodization>(list_of(quantity(kPlainNumber), 1), [](const std::vector<double>& weights) { return Apodization{Taper::none, weights}; },
-                                             [](const Apodization& given) { return given.weights; });
+  const auto named = converted<Apodization>(
+      choice_of<Taper>({"none", "hann", "hamming"}),
+      [](Taper taper) {
+        return Apodization{taper, {}};
+      },
+      [](const Apodization& given) { return given.taper; });
+  const auto listed = converted<Apodization>(
+      list_of(quantity(kPlainNumber), 1),
+      [](const std::vector<double>& weights) {
+        return Apodization{Taper::none, weights};
+      },
+      [](const Apodization& given) { return given.weights; });
   Type<Apodization> type = either(named, listed);
-  type.write = [=](const Apodization& given) { return (given.weights.empty() ? named : listed).write(given); };
+  type.write = [=](const Apodization& given) {
+    return (given.weights.empty() ? named : listed).write(given);
+  };
   return type;
 }
 
@@ -109,40 +136,66 @@ Type<Apodization> apodization() {
 Type<SourceConfig> source() {
   const auto length = quantity(kLength, kPositive);
   return Tagged<SourceConfig>("type")
-      .when("point", "A dipole, a source of pressure or a force, at the position given and not at the nearest node.",
+      .when("point",
+            "A dipole, a source of pressure or a force, at the position given and not at the nearest node.",
             driven(with_current(at_points<PointSourceConfig>("and `dx`, `dy`, `dz` for the direction."))
-                       .optional("direction", &DriveConfig::direction, direction(), "Of the current or the force; required, and normalised.")
+                       .optional("direction", &DriveConfig::direction, direction(),
+                                 "Of the current or the force; required, and normalised.")
                        .only(static_cast<PhysicsSet>(kMaxwell | kElastic)),
-                   "A current moment in A*m or (magnetic) V*m; the A of p = A w(t - r/c) / 4 pi r, in Pa*m; or a force in N. "
+                   "A current moment in A*m or (magnetic) V*m; the A of p = A w(t - r/c) / 4 pi r, in Pa*m; "
+                   "or a force in N. "
                    "Each is per metre of a collapsed axis."))
       .when("sheet", "An even current over a rectangle; in 2D, over a line.",
             driven(with_current(Record<SheetSourceConfig>()
                                     .required("min", &Region::min, corner(), "The lowest corner.")
-                                    .required("max", &Region::max, corner(), "The highest corner; equal to `min` across the sheet."))
-                       .optional("direction", &DriveConfig::direction, direction(), "Of the current; it is normalised.").needed_by(kMaxwell),
-                   "The current per width, in A/m or (magnetic) V/m."), kMaxwell)
-      .when("moment", "An earthquake or an explosion. The moment rate is amplitude times tensor times waveform, so a `gaussian` "
-            "of unit `area` releases just that moment.",
-            driven(at_points<MomentSourceConfig>("and the tensor's entries or `strike`, `dip`, `rake`.")
-                       .optional("tensor", &MomentSourceConfig::tensor, tensor(), "A positive trace is an explosion.")
-                       .optional("strike", &MomentSourceConfig::strike, degrees(), "With `dip` and `rake`, a tensor of unit size; x is north, y east and z down.")
-                       .optional("dip", &MomentSourceConfig::dip, degrees(), "Of the fault, down to the right of its strike.")
-                       .optional("rake", &MomentSourceConfig::rake, degrees(), "Of the hanging wall's slip; 90 is a thrust."),
-                   "A factor; with strike, dip and rake, the scalar moment in N*m."), kElastic)
-      .when("piston", "A flat transducer. Like the others, it also radiates backwards unless it lies on a rigid wall.",
+                                    .required("max", &Region::max, corner(),
+                                              "The highest corner; equal to `min` across the sheet."))
+                       .optional("direction", &DriveConfig::direction, direction(),
+                                 "Of the current; it is normalised.")
+                       .needed_by(kMaxwell),
+                   "The current per width, in A/m or (magnetic) V/m."),
+            kMaxwell)
+      .when(
+          "moment",
+          "An earthquake or an explosion. The moment rate is amplitude times tensor times waveform, so a "
+          "`gaussian` "
+          "of unit `area` releases just that moment.",
+          driven(at_points<MomentSourceConfig>("and the tensor's entries or `strike`, `dip`, `rake`.")
+                     .optional("tensor", &MomentSourceConfig::tensor, tensor(),
+                               "A positive trace is an explosion.")
+                     .optional("strike", &MomentSourceConfig::strike, degrees(),
+                               "With `dip` and `rake`, a tensor of unit size; x is north, y east and z down.")
+                     .optional("dip", &MomentSourceConfig::dip, degrees(),
+                               "Of the fault, down to the right of its strike.")
+                     .optional("rake", &MomentSourceConfig::rake, degrees(),
+                               "Of the hanging wall's slip; 90 is a thrust."),
+                 "A factor; with strike, dip and rake, the scalar moment in N*m."),
+          kElastic)
+      .when("piston",
+            "A flat transducer. Like the others, it also radiates backwards unless it lies on a rigid wall.",
             flat_face(transducer<PistonConfig>("The middle of its face.")), kAcoustic)
       .when("bowl", "A focused transducer: a cap of a sphere.",
             transducer<BowlConfig>("The bottom of the bowl.")
-                .optional("diameter", &TransducerConfig::diameter, length, "Its aperture.").needed_by(kAcoustic)
-                .required("curvature_radius", &BowlConfig::curvature_radius, length, "The distance to its geometric focus."), kAcoustic)
+                .optional("diameter", &TransducerConfig::diameter, length, "Its aperture.")
+                .needed_by(kAcoustic)
+                .required("curvature_radius", &BowlConfig::curvature_radius, length,
+                          "The distance to its geometric focus."),
+            kAcoustic)
       .when("array", "Equal flat elements on a lattice. Lists go along the width first.",
             flat_face(transducer<ArrayConfig>("The middle of the array."))
-                .required("count", &ArrayConfig::count, tuple_of<2>(integer(1, 10'000)), "The elements along its width and its height.")
-                .required("pitch", &ArrayConfig::pitch, tuple_of<2>(quantity(kLength, kNotNegative)), "The distances between their middles.")
-                .optional("delays", &ArrayConfig::delays, list_of(quantity(kTime, kNotNegative), 1), "One for each element.")
-                .optional("focus", &ArrayConfig::focus, position(), "Adds the delays that focus it here; the farthest element fires first.")
-                .optional("focus_speed", &ArrayConfig::focus_speed, quantity(kSpeed, kPositive), "For those delays; by default the background's.")
-                .optional("apodization", &ArrayConfig::apodization, apodization(), "A taper, or a weight for each element."), kAcoustic)
+                .required("count", &ArrayConfig::count, tuple_of<2>(integer(1, 10'000)),
+                          "The elements along its width and its height.")
+                .required("pitch", &ArrayConfig::pitch, tuple_of<2>(quantity(kLength, kNotNegative)),
+                          "The distances between their middles.")
+                .optional("delays", &ArrayConfig::delays, list_of(quantity(kTime, kNotNegative), 1),
+                          "One for each element.")
+                .optional("focus", &ArrayConfig::focus, position(),
+                          "Adds the delays that focus it here; the farthest element fires first.")
+                .optional("focus_speed", &ArrayConfig::focus_speed, quantity(kSpeed, kPositive),
+                          "For those delays; by default the background's.")
+                .optional("apodization", &ArrayConfig::apodization, apodization(),
+                          "A taper, or a weight for each element."),
+            kAcoustic)
       .type();
 }
 

@@ -15,8 +15,11 @@ void advise_on_resolution(const Cursor& at, const Scenario& scenario) {
   const double wavelength = make_physics(scenario)->shortest_wavelength(scenario.band.high);
   const double cells = wavelength / scenario.grid.coarsest_spacing();
   if (cells >= fewest) return;
-  at.warn(fmt::format("only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and spread; a spacing of {} gives {}",
-                      std::floor(cells * 100) / 100, with_prefix(scenario.band.high, "Hz"), with_prefix(0.9995 * wavelength / fewest, "m"), fewest));
+  at.warn(
+      fmt::format("only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and "
+                  "spread; a spacing of {} gives {}",
+                  std::floor(cells * 100) / 100, with_prefix(scenario.band.high, "Hz"),
+                  with_prefix(0.9995 * wavelength / fewest, "m"), fewest));
 }
 
 /// On a free surface of a fluid the pressure is always zero.
@@ -33,8 +36,10 @@ void advise_on_source(const Cursor& at, const Scenario& scenario, const Source& 
   const double frequency = band_of(*source.waveform).high;
   // A short trial run is no mistake; one that is a thousand times too short is a wrong unit.
   if (begins > 1000 * duration || ends < 0 || frequency * duration < 1e-3) {
-    at["waveform"].warn(fmt::format("this waveform, which starts at {} and reaches {}, does next to nothing in a run of {}; check its units",
-                                    with_prefix(std::max(begins, 0.0), "s"), with_prefix(frequency, "Hz"), with_prefix(duration, "s")));
+    at["waveform"].warn(fmt::format(
+        "this waveform, which starts at {} and reaches {}, does next to nothing in a run of {}; check its "
+        "units",
+        with_prefix(std::max(begins, 0.0), "s"), with_prefix(frequency, "Hz"), with_prefix(duration, "s")));
   }
 }
 
@@ -61,19 +66,27 @@ void Resolution::advise() const {
   for (std::size_t n = 0; n < scenario.geometry.size(); ++n) {
     const Solid& solid = scenario.geometry[n];
     if (touches_grid(scenario, solid)) continue;
-    root["geometry"][n].warn(fmt::format("this shape touches no cell, so it has no effect; check its position and units{}",
-                                         scenario.materials[solid.material].perfect_conductor ? ", and that thin metal lies on a plane of nodes" : ""));
+    root["geometry"][n].warn(
+        fmt::format("this shape touches no cell, so it has no effect; check its position and units{}",
+                    scenario.materials[solid.material].perfect_conductor
+                        ? ", and that thin metal lies on a plane of nodes"
+                        : ""));
   }
 
   for (std::size_t n = 0; n < scenario.monitors.size(); ++n) {
     const MonitorRequest& monitor = scenario.monitors[n];
     if (monitor.every > scenario.steps) {
-      root["monitors"][n]["every"].warn(fmt::format("the run has only {}, so this records nothing but the empty start", counted(scenario.steps, "step")));
+      root["monitors"][n]["every"].warn(
+          fmt::format("the run has only {}, so this records nothing but the empty start",
+                      counted(scenario.steps, "step")));
     }
     const auto* probe = std::get_if<Probe>(&monitor.points);
-    const auto on_surface = [&](const Vec3& position) { return is_on_free_surface(scenario, position + probe->offsets.front()); };
+    const auto on_surface = [&](const Vec3& position) {
+      return is_on_free_surface(scenario, position + probe->offsets.front());
+    };
     if (probe != nullptr && std::any_of(probe->positions.begin(), probe->positions.end(), on_surface)) {
-      root["monitors"][n].warn("the pressure on a free surface is always zero; put the points below the surface");
+      root["monitors"][n].warn(
+          "the pressure on a free surface is always zero; put the points below the surface");
     }
   }
 }

@@ -30,7 +30,8 @@ void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, 
       continue;
     }
     axis.boundary[side] = named.value_or(given.all);
-    axis.layer_cells[side] = axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells.value_or(0) : 0;
+    axis.layer_cells[side] =
+        axis.boundary[side] == Boundary::absorbing ? given.absorbing_cells.value_or(0) : 0;
   }
   if (at.usable() &&
       (axis.boundary[kLow] == Boundary::periodic) != (axis.boundary[kHigh] == Boundary::periodic)) {
@@ -42,10 +43,21 @@ void resolve_boundaries(const BoundariesConfig& given, const Cursor& at, int a, 
 /// Reports a kind of wall that belongs to another physics.
 void check_walls(const BoundariesConfig& given, const Cursor& at, bool maxwell) {
   using Entry = std::pair<const char*, std::optional<Boundary>>;
-  for (const auto& [key, kind] : {Entry{"all", given.all}, {"x", given.x}, {"y", given.y}, {"z", given.z}, {"x_min", given.x_min}, {"x_max", given.x_max},
-                                  {"y_min", given.y_min}, {"y_max", given.y_max}, {"z_min", given.z_min}, {"z_max", given.z_max}}) {
-    if (!kind || !is_wall(*kind) || !at[key].given() || maxwell == (kind == Boundary::pec || kind == Boundary::pmc)) continue;
-    at[key].error(fmt::format("{}: that wall belongs to another physics; use absorbing, periodic, {}", key, maxwell ? "pec or pmc" : "free or rigid"));
+  for (const auto& [key, kind] : {Entry{"all", given.all},
+                                  {"x", given.x},
+                                  {"y", given.y},
+                                  {"z", given.z},
+                                  {"x_min", given.x_min},
+                                  {"x_max", given.x_max},
+                                  {"y_min", given.y_min},
+                                  {"y_max", given.y_max},
+                                  {"z_min", given.z_min},
+                                  {"z_max", given.z_max}}) {
+    if (!kind || !is_wall(*kind) || !at[key].given() ||
+        maxwell == (kind == Boundary::pec || kind == Boundary::pmc))
+      continue;
+    at[key].error(fmt::format("{}: that wall belongs to another physics; use absorbing, periodic, {}", key,
+                              maxwell ? "pec or pmc" : "free or rigid"));
   }
 }
 
@@ -86,8 +98,10 @@ void Resolution::resolve_grid() {
     cells[a] = std::max(cells_to_cover(given.max[a] - given.min[a], given.spacing[a]), 1.0);
     total *= cells[a];
     if (countable && !maxwell && cells[a] < kWidestRadius) {
-      at["spacing"].error(fmt::format("spacing: it leaves fewer than {} cells in {}, which the differences need; refine it, or collapse that axis",
-                                      kWidestRadius, kAxisNames[a]));
+      at["spacing"].error(
+          fmt::format("spacing: it leaves fewer than {} cells in {}, which the differences need; refine it, "
+                      "or collapse that axis",
+                      kWidestRadius, kAxisNames[a]));
       countable = false;
     }
   }

@@ -31,14 +31,25 @@ const auto kProperties = std::to_array<PropertyKey>({
     {"permittivity", &MaterialConfig::permittivity, &Substance::permittivity, kPlainNumber, kPositive, same},
     {"index", &MaterialConfig::index, &Substance::permittivity, kPlainNumber, kPositive, square},
     {"permeability", &MaterialConfig::permeability, &Substance::permeability, kPlainNumber, kPositive, same},
-    {"conductivity", &MaterialConfig::conductivity, &Substance::conductivity, kConductivity, kNotNegative, same},
+    {"conductivity", &MaterialConfig::conductivity, &Substance::conductivity, kConductivity, kNotNegative,
+     same},
     {"vp", &MaterialConfig::vp, &Substance::vp, kSpeed, kPositive, same},
     {"vs", &MaterialConfig::vs, &Substance::vs, kSpeed, kNotNegative, same},
     {"density", &MaterialConfig::density, &Substance::density, kDensity, kPositive, same},
-    {"qp", &MaterialConfig::qp, &Substance::inverse_qp, kPlainNumber, {kLeastQuality, kInfinity, false, true}, inverse},
-    {"qs", &MaterialConfig::qs, &Substance::inverse_qs, kPlainNumber, {kLeastQuality, kInfinity, false, true}, inverse},
-    {"absorption_db_per_cm", &MaterialConfig::absorption_db_per_cm, &Substance::absorption, kPlainNumber, kNotNegative,
-     [](double decibels) { return decibels * kNepersPerMetreInDbPerCm; }},
+    {"qp",
+     &MaterialConfig::qp,
+     &Substance::inverse_qp,
+     kPlainNumber,
+     {kLeastQuality, kInfinity, false, true},
+     inverse},
+    {"qs",
+     &MaterialConfig::qs,
+     &Substance::inverse_qs,
+     kPlainNumber,
+     {kLeastQuality, kInfinity, false, true},
+     inverse},
+    {"absorption_db_per_cm", &MaterialConfig::absorption_db_per_cm, &Substance::absorption, kPlainNumber,
+     kNotNegative, [](double decibels) { return decibels * kNepersPerMetreInDbPerCm; }},
 });
 
 /// Reports keys that contradict each other or are missing, and returns whether there are none.
@@ -50,40 +61,50 @@ bool check_keys(const Cursor& at, const MaterialConfig& given, PhysicsKind physi
   };
   const bool fluid = given.vs && given.vs->path.empty() && given.vs->value == 0;
   refuse_if(given.index && given.permittivity, "index", "give 'permittivity' or 'index', not both");
-  refuse_if(given.index && given.permeability && !given.permeability->path.empty(), "index", "with a permeability from a file, give 'permittivity' instead of 'index'");
+  refuse_if(given.index && given.permeability && !given.permeability->path.empty(), "index",
+            "with a permeability from a file, give 'permittivity' instead of 'index'");
   refuse_if(given.qp && given.absorption_db_per_cm, "qp", "give 'qp' or 'absorption_db_per_cm', not both");
-  refuse_if(given.absorption_power && !given.absorption_db_per_cm, "absorption_power", "it has no effect without 'absorption_db_per_cm'; add that");
-  refuse_if(given.reference_frequency && !given.qp && !given.qs && !given.absorption_db_per_cm, "reference_frequency",
-            "it has no effect in a material without loss; add 'qp', or remove it");
+  refuse_if(given.absorption_power && !given.absorption_db_per_cm, "absorption_power",
+            "it has no effect without 'absorption_db_per_cm'; add that");
+  refuse_if(given.reference_frequency && !given.qp && !given.qs && !given.absorption_db_per_cm,
+            "reference_frequency", "it has no effect in a material without loss; add 'qp', or remove it");
   if (physics == PhysicsKind::maxwell || !at.given()) return good;
   refuse_if(!given.vp, "vp", "'vp' is missing; add it, as a speed such as 1500 m/s");
-  refuse_if(!given.vs && physics == PhysicsKind::elastic, "vs", "'vs' is missing; add it, as a speed, or 0 for a fluid");
+  refuse_if(!given.vs && physics == PhysicsKind::elastic, "vs",
+            "'vs' is missing; add it, as a speed, or 0 for a fluid");
   refuse_if(!given.density && needs_density, "density", "'density' is missing; add it, as in 2.2 g/cm^3");
-  refuse_if(physics == PhysicsKind::elastic && given.qp.has_value() != given.qs.has_value() && !(fluid && given.qp), given.qp ? "qp" : "qs",
-            "a solid needs both 'qp' and 'qs'; add the other, with .inf for no loss");
+  refuse_if(
+      physics == PhysicsKind::elastic && given.qp.has_value() != given.qs.has_value() && !(fluid && given.qp),
+      given.qp ? "qp" : "qs", "a solid needs both 'qp' and 'qs'; add the other, with .inf for no loss");
   return good;
 }
 
 /// Reports values that were surely meant in another unit.
-bool check_sizes(const Cursor& at, const MaterialConfig& given, const Substance& least, const Substance& most) {
+bool check_sizes(const Cursor& at, const MaterialConfig& given, const Substance& least,
+                 const Substance& most) {
   const auto too_slow = [&](const char* key, const PropertyConfig& property, double speed) {
-    at[key].error(fmt::format("{}: {:.4g} m/s is slower than any sound; is it in km/s? Then write {}", key, speed,
+    at[key].error(fmt::format("{}: {:.4g} m/s is slower than any sound; is it in km/s? Then write {}", key,
+                              speed,
                               property.path.empty() ? fmt::format("{:.4g} km/s", speed) : "'unit: km/s'"));
     return false;
   };
   if (given.density && most.density < 20 && least.vp > 1400) {
-    at["density"].warn(fmt::format("a density of {:.4g} kg/m^3 is that of a gas; if it is in g/cm^3, write that unit", most.density));
+    at["density"].warn(fmt::format(
+        "a density of {:.4g} kg/m^3 is that of a gas; if it is in g/cm^3, write that unit", most.density));
   }
   if (given.vp && least.vp < kSlowestSpeed) return too_slow("vp", *given.vp, least.vp);
-  if (given.vs && most.vs > 0 && most.vs < kSlowestSpeed && !given.vs->path.empty()) return too_slow("vs", *given.vs, most.vs);
+  if (given.vs && most.vs > 0 && most.vs < kSlowestSpeed && !given.vs->path.empty())
+    return too_slow("vs", *given.vs, most.vs);
   // Soft tissue really has shear waves this slow, but its density and its sound are water's.
-  if (given.vs && most.vs > 0 && most.vs < kSlowestSpeed && least.vp > 2000) return too_slow("vs", *given.vs, most.vs);
+  if (given.vs && most.vs > 0 && most.vs < kSlowestSpeed && least.vp > 2000)
+    return too_slow("vs", *given.vs, most.vs);
   return true;
 }
 
 }  // namespace
 
-Palette::Palette(Resolution& resolution) : resolution_(resolution), needs_density_(resolution.scenario.physics == PhysicsKind::elastic) {
+Palette::Palette(Resolution& resolution)
+    : resolution_(resolution), needs_density_(resolution.scenario.physics == PhysicsKind::elastic) {
   if (resolution.scenario.physics == PhysicsKind::maxwell) {
     built_["vacuum"].name = "vacuum";
     built_["pec"].name = "pec";
@@ -91,7 +112,9 @@ Palette::Palette(Resolution& resolution) : resolution_(resolution), needs_densit
   }
   for (std::size_t n = 0; n < resolution.config.materials.size(); ++n) {
     const auto& [name, given] = resolution.config.materials[n];
-    if (built_.contains(name)) resolution.root["materials"][n].error(fmt::format("'{}' is built in; give this material another name", name));
+    if (built_.contains(name))
+      resolution.root["materials"][n].error(
+          fmt::format("'{}' is built in; give this material another name", name));
     entry_of_[name] = n;
     needs_density_ = needs_density_ || given.density;
   }
@@ -106,13 +129,16 @@ const Material* Palette::find(const Cursor& at, const std::string& name) {
     for (const auto& each : built_) {
       if (!entry_of_.contains(each.first)) names.push_back(each.first);
     }
-    if (at.given()) at.error(fmt::format("material '{}' is not under 'materials'; {}", name, names.empty() ? "add it there" : suggestion(name, names)));
+    if (at.given())
+      at.error(fmt::format("material '{}' is not under 'materials'; {}", name,
+                           names.empty() ? "add it there" : suggestion(name, names)));
     all_known = false;
     return nullptr;
   }
   Material& material = built_[name];
   material.labels.emplace();  // until it is built, so that labels which name each other are refused
-  material = build(resolution_.root["materials"][entry->second], resolution_.config.materials[entry->second].second, true);
+  material = build(resolution_.root["materials"][entry->second],
+                   resolution_.config.materials[entry->second].second, true);
   material.name = name;
   return &material;
 }
@@ -129,7 +155,8 @@ int Palette::use(const Cursor& at, const std::string& name) {
 void Palette::check_unused() {
   const bool used_are_known = all_known;
   for (const auto& [name, entry] : entry_of_) {
-    if (!built_.contains(name)) build(resolution_.root["materials"][entry], resolution_.config.materials[entry].second, false);
+    if (!built_.contains(name))
+      build(resolution_.root["materials"][entry], resolution_.config.materials[entry].second, false);
   }
   all_known = used_are_known;
 }
@@ -138,8 +165,10 @@ Material Palette::build(const Cursor& at, MaterialConfig& given, bool read_files
   Material material;
   const auto is_given = [&](const PropertyKey& key) { return (given.*key.given).has_value(); };
   if (given.labels) {
-    if (std::any_of(kProperties.begin(), kProperties.end(), is_given) || given.reference_frequency || given.absorption_power) {
-      at["labels"].error("a labelled material takes its properties from the materials that it names; remove its other keys");
+    if (std::any_of(kProperties.begin(), kProperties.end(), is_given) || given.reference_frequency ||
+        given.absorption_power) {
+      at["labels"].error(
+          "a labelled material takes its properties from the materials that it names; remove its other keys");
     }
     if (read_files) build_labelled(at["labels"], *given.labels, material);
     return material;
@@ -155,13 +184,16 @@ Material Palette::build(const Cursor& at, MaterialConfig& given, bool read_files
     std::optional<PropertyConfig>& property = given.*key.given;
     if (!property || !at[key.name].given()) continue;
     // The index is the root of permittivity times permeability.
-    const double divisor = key.given == &MaterialConfig::index && given.permeability ? given.permeability->value : 1;
+    const double divisor =
+        key.given == &MaterialConfig::index && given.permeability ? given.permeability->value : 1;
     const auto convert = [divisor, convert = key.convert](double value) { return convert(value) / divisor; };
     if (property->path.empty()) {
       least.*key.property = most.*key.property = material.*key.property = convert(property->value);
       continue;
     }
-    const auto checked = read_files ? open_property(resolution_, at[key.name], *property, key.kind, key.range, convert) : std::nullopt;
+    const auto checked =
+        read_files ? open_property(resolution_, at[key.name], *property, key.kind, key.range, convert)
+                   : std::nullopt;
     good = good && checked;
     if (!checked) continue;
     material.gridded.emplace_back(key.property, checked->model);
@@ -170,7 +202,8 @@ Material Palette::build(const Cursor& at, MaterialConfig& given, bool read_files
     if (key.property == &Substance::vs) material.slowest_shear = checked->least_above_zero;
   }
   if (material.varies()) material.kinds = {{0, least}, {1, most}};
-  good = good && check_sizes(at, given, least, most) && (!given.vs || check_shear_speed(resolution_, at["vs"], material));
+  good = good && check_sizes(at, given, least, most) &&
+         (!given.vs || check_shear_speed(resolution_, at["vs"], material));
   all_known = all_known && good;
   return material;
 }
@@ -183,10 +216,13 @@ void Palette::build_labelled(const Cursor& at, LabelsConfig& given, Material& ma
     const Material* named = find(entry, name);
     Index label = 0;
     const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), label);
-    if (read.ec != std::errc() || read.ptr != digits.data() + digits.size() || material.kinds.contains(label)) {
+    if (read.ec != std::errc() || read.ptr != digits.data() + digits.size() ||
+        material.kinds.contains(label)) {
       entry.error(fmt::format("'{}' is not a label; write each whole number once", digits));
     } else if (named != nullptr && (named->varies() || named->perfect_conductor)) {
-      entry.error(fmt::format("a label cannot stand for '{}'; name a material of plain values (for metal, a high conductivity)", name));
+      entry.error(fmt::format(
+          "a label cannot stand for '{}'; name a material of plain values (for metal, a high conductivity)",
+          name));
     } else if (named != nullptr) {
       material.kinds[label] = *named;
     }

@@ -29,7 +29,9 @@ void Resolution::resolve_medium() {
   Palette palette(*this);
   if (!config.background && scenario.physics == PhysicsKind::maxwell) config.background = "vacuum";
   if (!config.background && config.materials.size() == 1) config.background = config.materials.front().first;
-  if (!config.background && root["materials"].usable()) root["materials"].error("'background' is missing; add it, with the name of the material that fills the grid");
+  if (!config.background && root["materials"].usable())
+    root["materials"].error(
+        "'background' is missing; add it, with the name of the material that fills the grid");
   palette.use(root["background"], config.background.value_or(""));
   for (std::size_t n = 0; n < config.geometry.size(); ++n) {
     const Cursor at = root["geometry"][n];

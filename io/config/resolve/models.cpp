@@ -29,11 +29,13 @@ void for_each_value(const Model& model, const Communicator& communicator, Visit&
 }
 
 std::string place_of(const Model& model, const Index3& sample) {
-  return fmt::format("sample (x {}, y {}, z {}), at {}", sample[0], sample[1], sample[2], position_text(ModelPart::position_of(model, sample)));
+  return fmt::format("sample (x {}, y {}, z {}), at {}", sample[0], sample[1], sample[2],
+                     position_text(ModelPart::position_of(model, sample)));
 }
 
 /// Opens a file and lays it over space; `scan` may throw InputError.
-std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& at, ModelConfig& given, const std::function<void(const Model&)>& scan) {
+std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& at, ModelConfig& given,
+                                   const std::function<void(const Model&)>& scan) {
   if (!resolution.extent_known) return std::nullopt;
   const Grid& grid = resolution.scenario.grid;
   Model model{nullptr, {given.min.value_or(grid.region().min), given.max.value_or(grid.region().max)}};
@@ -43,10 +45,14 @@ std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& a
     for (int a = 0; a < 3; ++a) {
       const Index samples = model.samples->shape()[a];
       if (samples > 1 && model.region.min[a] == model.region.max[a]) {
-        throw InputError(fmt::format("{} has {} samples in {}, but no extent there; give it a 'min' and a 'max' of its own, or check 'axes'", given.path, samples, kAxisNames[a]));
+        throw InputError(
+            fmt::format("{} has {} samples in {}, but no extent there; give it a 'min' and a 'max' of its "
+                        "own, or check 'axes'",
+                        given.path, samples, kAxisNames[a]));
       }
       if (samples > 1 && (model.region.max[a] < grid[a].min || model.region.min[a] > grid[a].max)) {
-        throw InputError(fmt::format("{} lies outside the grid in {}; check its 'min' and 'max'", given.path, kAxisNames[a]));
+        throw InputError(fmt::format("{} lies outside the grid in {}; check its 'min' and 'max'", given.path,
+                                     kAxisNames[a]));
       }
     }
     scan(model);
@@ -63,13 +69,17 @@ const Model* model_of(const Material& material, Property property) {
 
 void require_positive_bulk(double vp, double vs, const std::function<std::string()>& where) {
   if (4 * square(vs) < 3 * square(vp)) return;
-  throw InputError(fmt::format("vs: {:.5g} m/s is too large for a vp of {:.5g} m/s{}; it must be under 0.866 of vp, so check their order and units", vs, vp, where()));
+  throw InputError(
+      fmt::format("vs: {:.5g} m/s is too large for a vp of {:.5g} m/s{}; it must be under 0.866 of vp, so "
+                  "check their order and units",
+                  vs, vp, where()));
 }
 
 }  // namespace
 
-std::optional<CheckedModel> open_property(const Resolution& resolution, const Cursor& at, PropertyConfig& given, const QuantityKind& kind,
-                                          const Range& range, const std::function<double(double)>& convert) {
+std::optional<CheckedModel> open_property(const Resolution& resolution, const Cursor& at,
+                                          PropertyConfig& given, const QuantityKind& kind, const Range& range,
+                                          const std::function<double(double)>& convert) {
   double scale = 1;
   try {
     if (given.unit) scale = parse_quantity("1 " + *given.unit, kind);
@@ -82,11 +92,16 @@ std::optional<CheckedModel> open_property(const Resolution& resolution, const Cu
   std::optional<Model> model = open_and_scan(resolution, at, given, [&](const Model& opened) {
     for_each_value(opened, resolution.communicator, [&](double stored, const Index3& sample) {
       const double value = scale * stored;
-      if (!(value >= range.low) || (range.excludes_low && value == range.low) || (std::isinf(value) && !range.allows_infinity)) {
-        throw InputError(fmt::format("{} holds {} at {}; every value must be {}{} (if it looks like noise, check the type, byte order and shape)",
-                                     given.path, stored, place_of(opened, sample), range.allows_infinity ? "" : "finite and ", describe(range)));
+      if (!(value >= range.low) || (range.excludes_low && value == range.low) ||
+          (std::isinf(value) && !range.allows_infinity)) {
+        throw InputError(
+            fmt::format("{} holds {} at {}; every value must be {}{} (if it looks like noise, check the "
+                        "type, byte order and shape)",
+                        given.path, stored, place_of(opened, sample),
+                        range.allows_infinity ? "" : "finite and ", describe(range)));
       }
-      extremes = {std::max(extremes[0], -value), std::max(extremes[1], value), value > 0 ? std::max(extremes[2], -value) : extremes[2]};
+      extremes = {std::max(extremes[0], -value), std::max(extremes[1], value),
+                  value > 0 ? std::max(extremes[2], -value) : extremes[2]};
     });
   });
   if (!model) return std::nullopt;
@@ -96,13 +111,16 @@ std::optional<CheckedModel> open_property(const Resolution& resolution, const Cu
   return CheckedModel{*model, std::min(ends[0], ends[1]), std::max(ends[0], ends[1]), -extremes[2]};
 }
 
-std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given, const std::map<Index, Substance>& known) {
+std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given,
+                                 const std::map<Index, Substance>& known) {
   return open_and_scan(resolution, at, given, [&](const Model& opened) {
     double previous = std::nan("");
     for_each_value(opened, resolution.communicator, [&](double label, const Index3& sample) {
       if (std::exchange(previous, label) == label) return;
-      if (std::abs(label) < 1e15 && label == std::floor(label) && known.contains(static_cast<Index>(label))) return;
-      throw InputError(fmt::format("{} holds the label {} at {}; give it a material under 'materials'", given.path, label, place_of(opened, sample)));
+      if (std::abs(label) < 1e15 && label == std::floor(label) && known.contains(static_cast<Index>(label)))
+        return;
+      throw InputError(fmt::format("{} holds the label {} at {}; give it a material under 'materials'",
+                                   given.path, label, place_of(opened, sample)));
     });
   });
 }
@@ -112,7 +130,9 @@ bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Mat
   // Both are straight between their samples, so those are the places to look.
   const auto check_samples_of = [&](const Model& lattice) {
     for_each_block(lattice, resolution.communicator, [&](const Box& block) {
-      const Region region{ModelPart::position_of(lattice, block.low), ModelPart::position_of(lattice, {block.high[0] - 1, block.high[1] - 1, block.high[2] - 1})};
+      const Region region{
+          ModelPart::position_of(lattice, block.low),
+          ModelPart::position_of(lattice, {block.high[0] - 1, block.high[1] - 1, block.high[2] - 1})};
       std::array<std::optional<ModelPart>, 2> parts;
       for (const int n : {0, 1}) {
         if (models[n] != nullptr) parts[n].emplace(*models[n], region, true);
@@ -120,17 +140,22 @@ bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Mat
       const Vec3 per_metre = samples_per_metre(lattice);
       for_each_point(block, [&](const Index3& sample) {
         Vec3 position = lattice.region.min;
-        for (int a = 0; a < 3; ++a) position[a] += per_metre[a] > 0 ? static_cast<double>(sample[a]) / per_metre[a] : 0;
-        require_positive_bulk(parts[0] ? parts[0]->at(position) : material.vp, parts[1] ? parts[1]->at(position) : material.vs,
+        for (int a = 0; a < 3; ++a)
+          position[a] += per_metre[a] > 0 ? static_cast<double>(sample[a]) / per_metre[a] : 0;
+        require_positive_bulk(parts[0] ? parts[0]->at(position) : material.vp,
+                              parts[1] ? parts[1]->at(position) : material.vs,
                               [&] { return " at " + position_text(position); });
       });
     });
   };
   try {
     resolution.communicator.agree([&] {
-      if (models[0] == nullptr && models[1] == nullptr) require_positive_bulk(material.vp, material.vs, [] { return ""; });
+      if (models[0] == nullptr && models[1] == nullptr)
+        require_positive_bulk(material.vp, material.vs, [] { return ""; });
       if (models[1] != nullptr) check_samples_of(*models[1]);
-      if (models[0] != nullptr && (models[1] == nullptr || models[0]->samples->shape() != models[1]->samples->shape())) check_samples_of(*models[0]);
+      if (models[0] != nullptr &&
+          (models[1] == nullptr || models[0]->samples->shape() != models[1]->samples->shape()))
+        check_samples_of(*models[0]);
     });
     return true;
   } catch (const InputError& error) {

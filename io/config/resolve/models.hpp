@@ -13,10 +13,12 @@ struct CheckedModel {
 };
 
 /// `convert` turns an SI value within `range` into the property. Reports mistakes, and then gives none.
-std::optional<CheckedModel> open_property(const Resolution& resolution, const Cursor& at, PropertyConfig& given, const QuantityKind& kind,
-                                          const Range& range, const std::function<double(double)>& convert);
+std::optional<CheckedModel> open_property(const Resolution& resolution, const Cursor& at,
+                                          PropertyConfig& given, const QuantityKind& kind, const Range& range,
+                                          const std::function<double(double)>& convert);
 
-std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given, const std::map<Index, Substance>& known);
+std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given,
+                                 const std::map<Index, Substance>& known);
 
 /// Reports a place where vs is so near vp that the bulk modulus is not positive.
 bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Material& material);

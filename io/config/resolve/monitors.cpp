@@ -14,8 +14,13 @@ namespace {
 
 class MonitorResolver {
  public:
-  MonitorResolver(const Resolution& resolution, const Physics& physics, const Cursor& at, MonitorRequest& request)
-      : resolution_(resolution), scenario_(resolution.scenario), physics_(physics), at_(at), request_(request) {}
+  MonitorResolver(const Resolution& resolution, const Physics& physics, const Cursor& at,
+                  MonitorRequest& request)
+      : resolution_(resolution),
+        scenario_(resolution.scenario),
+        physics_(physics),
+        at_(at),
+        request_(request) {}
 
   void operator()(ProbeConfig& given) const {
     resolve_fields(given.fields);
@@ -52,17 +57,23 @@ class MonitorResolver {
 
   void operator()(DftConfig& given) const {
     resolve_lattice(MonitorKind::dft, given);
-    if (given.ways() + (given.min || given.max || given.stride ? 1 : 0) > 1) at_.error("give this monitor a region, or points in one way, but not both");
-    if (given.ways() > 0) request_.points = Probe{resolution_.points_in_grid(at_, given), std::vector<Vec3>(given.fields.size())};
+    if (given.ways() + (given.min || given.max || given.stride ? 1 : 0) > 1)
+      at_.error("give this monitor a region, or points in one way, but not both");
+    if (given.ways() > 0)
+      request_.points = Probe{resolution_.points_in_grid(at_, given), std::vector<Vec3>(given.fields.size())};
     request_.frequencies = given.frequencies;
-    if (resolution_.config.sources.empty()) at_.error("a dft is relative to the first source, but there is none; add one");
-    if (resolution_.time_known && resolution_.sources_known && !scenario_.sources.empty() && at_["frequencies"].given()) schedule_transform(given);
+    if (resolution_.config.sources.empty())
+      at_.error("a dft is relative to the first source, but there is none; add one");
+    if (resolution_.time_known && resolution_.sources_known && !scenario_.sources.empty() &&
+        at_["frequencies"].given())
+      schedule_transform(given);
   }
 
  private:
   void schedule(Interval& every) const {
     if (!resolution_.time_known) return;
-    if (every.seconds > 0) every = {static_cast<Index>(std::clamp(std::round(every.seconds / scenario_.time_step), 1.0, 1e15))};
+    if (every.seconds > 0)
+      every = {static_cast<Index>(std::clamp(std::round(every.seconds / scenario_.time_step), 1.0, 1e15))};
     request_.every = every.steps;
   }
 
@@ -71,8 +82,9 @@ class MonitorResolver {
     const double first = std::ceil(time / scenario_.time_step / static_cast<double>(request_.every) - 1e-9);
     const Index last = scenario_.steps / request_.every;
     if (first + static_cast<double>(records) > static_cast<double>(last + 1)) {
-      return at_["start"].error(fmt::format("start: too little of the run's {} is left after it; start earlier, or run longer",
-                                            with_prefix(static_cast<double>(scenario_.steps) * scenario_.time_step, "s")));
+      return at_["start"].error(
+          fmt::format("start: too little of the run's {} is left after it; start earlier, or run longer",
+                      with_prefix(static_cast<double>(scenario_.steps) * scenario_.time_step, "s")));
     }
     request_.first_step = static_cast<Index>(first) * request_.every;
   }
@@ -81,7 +93,8 @@ class MonitorResolver {
     request_.kind = kind;
     resolve_fields(given.fields);
     const Region region{given.min.value_or(Region{}.min), given.max.value_or(Region{}.max)};
-    request_.points = Lattice{resolution_.region_in_grid(at_, region), given.stride.value_or(Index3{1, 1, 1})};
+    request_.points =
+        Lattice{resolution_.region_in_grid(at_, region), given.stride.value_or(Index3{1, 1, 1})};
   }
 
   void resolve_map(MonitorKind kind, MapConfig& given) const {
@@ -102,13 +115,18 @@ class MonitorResolver {
       const double frequency = given.frequencies[n];
       highest = std::max(highest, frequency);
       if (frequency * scenario_.time_step > 0.25) {
-        at_["frequencies"][n].error(fmt::format("{} is too high for steps of {}; check its unit", with_prefix(frequency, "Hz"), with_prefix(scenario_.time_step, "s")));
+        at_["frequencies"][n].error(fmt::format("{} is too high for steps of {}; check its unit",
+                                                with_prefix(frequency, "Hz"),
+                                                with_prefix(scenario_.time_step, "s")));
       } else if (frequency < band.low * (1 - 1e-9) || frequency > band.high * (1 + 1e-9)) {
-        at_["frequencies"][n].warn(fmt::format("the first source has little power at {}, so this amplitude will be mostly noise; its band is {} to {}",
-                                               with_prefix(frequency, "Hz"), with_prefix(band.low, "Hz"), with_prefix(band.high, "Hz")));
+        at_["frequencies"][n].warn(fmt::format(
+            "the first source has little power at {}, so this amplitude will be mostly noise; its band is {} "
+            "to {}",
+            with_prefix(frequency, "Hz"), with_prefix(band.low, "Hz"), with_prefix(band.high, "Hz")));
       }
     }
-    request_.every = static_cast<Index>(std::clamp(1 / (kSamplesInPeriod * highest * scenario_.time_step), 1.0, 1e15));
+    request_.every =
+        static_cast<Index>(std::clamp(1 / (kSamplesInPeriod * highest * scenario_.time_step), 1.0, 1e15));
     const double duration = static_cast<double>(scenario_.steps) * scenario_.time_step;
     start_at(given.start.value_or(steady ? std::max(duration - kPeriodsOfASine / band.peak, 0.0) : 0), 3);
   }
@@ -122,7 +140,9 @@ class MonitorResolver {
       const Cursor at = at_["fields"][n];
       const auto field = static_cast<int>(std::find(known.begin(), known.end(), names[n]) - known.begin());
       if (field == std::ssize(known)) {
-        if (at.given()) at.error(fmt::format("'{}' is not a field of {}; {}", names[n], name_of(scenario_.physics), suggestion(names[n], known)));
+        if (at.given())
+          at.error(fmt::format("'{}' is not a field of {}; {}", names[n], name_of(scenario_.physics),
+                               suggestion(names[n], known)));
       } else if (std::find(request_.fields.begin(), request_.fields.end(), field) != request_.fields.end()) {
         at.error(fmt::format("'{}' is listed twice; remove one", names[n]));
       } else {
@@ -133,14 +153,19 @@ class MonitorResolver {
 
   void resolve_spread(Probe& probe) const {
     const std::optional<SurveyConfig>& survey = resolution_.config.survey;
-    if (probe.spread == Probe::Spread::moving && !survey) at_["spread"].error("spread: nothing moves without a 'survey'; add one, or remove this");
+    if (probe.spread == Probe::Spread::moving && !survey)
+      at_["spread"].error("spread: nothing moves without a 'survey'; add one, or remove this");
     if (probe.spread != Probe::Spread::of_each_shot) return;
-    if (!survey || !survey->segy) return at_["spread"].error("spread: the survey has no 'segy' file to take the receivers from; add one");
+    if (!survey || !survey->segy)
+      return at_["spread"].error("spread: the survey has no 'segy' file to take the receivers from; add one");
     for (const Shot& shot : scenario_.shots) {
       if (probe.positions.empty()) probe.positions = shot.receivers;
       if (shot.receivers.size() == probe.positions.size()) continue;
-      return at_["spread"].error(fmt::format("spread: one shot has {} receivers and another {}, but a gather has a fixed width; split the file, or "
-                                             "give the probe points of its own", probe.positions.size(), shot.receivers.size()));
+      return at_["spread"].error(
+          fmt::format("spread: one shot has {} receivers and another {}, but a gather has a fixed width; "
+                      "split the file, or "
+                      "give the probe points of its own",
+                      probe.positions.size(), shot.receivers.size()));
     }
   }
 
@@ -154,7 +179,8 @@ class MonitorResolver {
       for (const Vec3& position : positions) {
         all = all.joined({position, position});
         if (varies && !scenario_.grid.tolerant_region().contains({position, position})) {
-          resolution_.position_in_grid(at_["spread"], position, fmt::format("in shot {} the receiver at", shot));
+          resolution_.position_in_grid(at_["spread"], position,
+                                       fmt::format("in shot {} the receiver at", shot));
         }
       }
     }
@@ -163,11 +189,14 @@ class MonitorResolver {
       const Cursor at = at_["offsets"][n];
       const auto listed = std::find(given.fields.begin(), given.fields.end(), name);
       if (listed == given.fields.end()) {
-        if (at_["fields"].given()) at.error(fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
+        if (at_["fields"].given())
+          at.error(
+              fmt::format("'{}' is not among this probe's fields; {}", name, suggestion(name, given.fields)));
         continue;
       }
       probe.offsets[listed - given.fields.begin()] = offset;
-      for (const Vec3& corner : {all.min, all.max}) resolution_.position_in_grid(at, corner + offset, "the shifted position");
+      for (const Vec3& corner : {all.min, all.max})
+        resolution_.position_in_grid(at, corner + offset, "the shifted position");
     }
   }
 
@@ -175,10 +204,13 @@ class MonitorResolver {
     constexpr double kMostRecordsInAStep = 100;
     const double passed = Resampler::kPassband / (2 * request_.interval);
     if (request_.interval * kMostRecordsInAStep < scenario_.time_step) {
-      at_["every"].error(fmt::format("every: that is far shorter than the time step of {}; check its unit", with_prefix(scenario_.time_step, "s")));
+      at_["every"].error(fmt::format("every: that is far shorter than the time step of {}; check its unit",
+                                     with_prefix(scenario_.time_step, "s")));
     } else if (passed < scenario_.band.high) {
-      at_["every"].warn(fmt::format("this interval keeps only what is under {}, but the sources reach {}; shorten it to record all of them",
-                                    with_prefix(passed, "Hz"), with_prefix(scenario_.band.high, "Hz")));
+      at_["every"].warn(
+          fmt::format("this interval keeps only what is under {}, but the sources reach {}; shorten it to "
+                      "record all of them",
+                      with_prefix(passed, "Hz"), with_prefix(scenario_.band.high, "Hz")));
     }
   }
 
@@ -187,7 +219,8 @@ class MonitorResolver {
     try {
       check_segy_limits(series.time_of(1), series.records);
     } catch (const InputError& error) {
-      at_["segy"].error(fmt::format("segy: {} (set this probe's 'every' to a time, such as 2 ms)", error.what()));
+      at_["segy"].error(
+          fmt::format("segy: {} (set this probe's 'every' to a time, such as 2 ms)", error.what()));
     }
   }
 
@@ -210,7 +243,9 @@ void Resolution::resolve_monitors() {
   for (std::size_t n = 0; n < config.monitors.size(); ++n) {
     const Cursor at = root["monitors"][n];
     auto& [name, given] = config.monitors[n];
-    if (!can_name_a_group(name)) at.error(fmt::format("'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
+    if (!can_name_a_group(name))
+      at.error(fmt::format(
+          "'{}' cannot name a group in results.h5; choose a name without '/' that is more than dots", name));
     if (!at["type"].given()) continue;
     scenario.monitors.emplace_back().name = name;
     std::visit(MonitorResolver(*this, *physics, at, scenario.monitors.back()), given);

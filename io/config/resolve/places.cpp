@@ -48,16 +48,19 @@ std::vector<Vec3> Resolution::points_in_grid(const Cursor& at, PointsConfig& giv
   if (given.grid && at["grid"].given()) {
     const Index3& count = given.grid->count;
     if (count[0] * count[1] > kMostProbePoints / count[2]) {
-      at["grid"]["count"].error(fmt::format("count: that is more than the limit of {} points", kMostProbePoints));
+      at["grid"]["count"].error(
+          fmt::format("count: that is more than the limit of {} points", kMostProbePoints));
       return points;
     }
     const Region region = region_in_grid(at["grid"], *given.grid);
     for_each_point({{}, count}, [&](const Index3& n) {
       Vec3& point = points.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) point[axis] = spread(region.min[axis], region.max[axis], n[axis], count[axis]);
+      for (int axis = 0; axis < 3; ++axis)
+        point[axis] = spread(region.min[axis], region.max[axis], n[axis], count[axis]);
     });
   }
-  if (given.table && extent_known) read_file(at["table"], *given.table, [&] { points = read_positions(*given.table, scenario.grid); });
+  if (given.table && extent_known)
+    read_file(at["table"], *given.table, [&] { points = read_positions(*given.table, scenario.grid); });
   return points;
 }
 
@@ -75,7 +78,8 @@ bool Resolution::read_file(const Cursor& at, std::string& path, const std::funct
   } catch (const InputError& error) {
     // A table's mistakes have lines of their own; a binary file's are located where it is named.
     const std::string message = error.what();
-    const bool located = message.starts_with(path + ":") && message.find_first_of("0123456789", path.size()) == path.size() + 1;
+    const bool located = message.starts_with(path + ":") &&
+                         message.find_first_of("0123456789", path.size()) == path.size() + 1;
     located ? at.error_elsewhere(message) : at.error(message);
     return false;
   }

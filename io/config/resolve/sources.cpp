@@ -10,14 +10,16 @@ namespace undula {
 namespace {
 
 bool resolve_waveform(const Resolution& resolution, const Cursor& at, Waveform& waveform) {
-  return at.given() &&
-         std::visit(Overloaded{[](Sine&) { return true; },
-                               [&](Tabulated& table) { return resolution.read_file(at["file"], table.path, [&] { read_samples(table); }); },
-                               [](auto& delayed) {
-                                 delayed.delay = delay_of(delayed);
-                                 return true;
-                               }},
-                    waveform);
+  return at.given() && std::visit(Overloaded{[](Sine&) { return true; },
+                                             [&](Tabulated& table) {
+                                               return resolution.read_file(at["file"], table.path,
+                                                                           [&] { read_samples(table); });
+                                             },
+                                             [](auto& delayed) {
+                                               delayed.delay = delay_of(delayed);
+                                               return true;
+                                             }},
+                                  waveform);
 }
 
 /// In 2D or 1D the unit may be written with its "per metre", or without.
@@ -51,14 +53,16 @@ Region sheet_region(const Resolution& resolution, const Cursor& at, const Region
 /// Makes the sources of one entry in the config.
 class SourceResolver {
  public:
-  SourceResolver(const Resolution& resolution, const Cursor& at, Source pattern) : resolution_(resolution), at_(at), source_(std::move(pattern)) {}
+  SourceResolver(const Resolution& resolution, const Cursor& at, Source pattern)
+      : resolution_(resolution), at_(at), source_(std::move(pattern)) {}
 
   std::vector<Source> operator()(PointSourceConfig& given) {
     const PhysicsKind physics = resolution_.scenario.physics;
     if (physics != PhysicsKind::acoustic && at_.given() && !given.direction && !given.table) {
       at_.error("'direction' is missing; add it, as in [0, 0, 1]");
     }
-    if (physics == PhysicsKind::maxwell) return at_points(given, set_current(given) ? kMagneticMoment : kCurrentMoment);
+    if (physics == PhysicsKind::maxwell)
+      return at_points(given, set_current(given) ? kMagneticMoment : kCurrentMoment);
     source_.excitation = physics == PhysicsKind::acoustic ? Excitation::pressure : Excitation::force;
     return at_points(given, physics == PhysicsKind::acoustic ? kPressureAtDistance : kForce);
   }
@@ -92,23 +96,29 @@ class SourceResolver {
   /// Returns whether it is magnetic.
   bool set_current(DriveConfig& given) {
     given.current = given.current.value_or(Current::electric);
-    source_.excitation = given.current == Current::magnetic ? Excitation::magnetic_current : Excitation::electric_current;
+    source_.excitation =
+        given.current == Current::magnetic ? Excitation::magnetic_current : Excitation::electric_current;
     return given.current == Current::magnetic;
   }
 
   void check_unit(const DriveConfig& given, const QuantityKind& kind, int per_metres) const {
-    if (at_["current"].usable() && resolution_.extent_known) check_amplitude(at_["amplitude"], given.amplitude, kind, per_metres);
+    if (at_["current"].usable() && resolution_.extent_known)
+      check_amplitude(at_["amplitude"], given.amplitude, kind, per_metres);
   }
 
   std::vector<Source> at_points(DriveConfig& given, const QuantityKind& amplitude) {
     check_unit(given, amplitude, 3 - resolution_.scenario.grid.dimensions());
-    if (given.position.has_value() == given.table.has_value() && at_.given()) at_.error("give the source either a 'position' or a 'table'");
+    if (given.position.has_value() == given.table.has_value() && at_.given())
+      at_.error("give the source either a 'position' or a 'table'");
     std::vector<Source> sources;
     if (given.position) {
-      source_.region.min = source_.region.max = resolution_.position_in_grid(at_["position"], *given.position, "position");
+      source_.region.min = source_.region.max =
+          resolution_.position_in_grid(at_["position"], *given.position, "position");
       if (at_["position"].given()) sources.push_back(source_);
     } else if (given.table && resolution_.extent_known) {
-      resolution_.read_file(at_["table"], *given.table, [&] { sources = read_sources(*given.table, resolution_.scenario.grid, source_, amplitude); });
+      resolution_.read_file(at_["table"], *given.table, [&] {
+        sources = read_sources(*given.table, resolution_.scenario.grid, source_, amplitude);
+      });
     }
     return sources;
   }

@@ -17,8 +17,9 @@ void Resolution::resolve_time() {
   } else if (at.given() && !given.duration && !given.steps) {
     at.error("time: say how long to run, with 'duration' or 'steps'");
   }
-  scenario.measures_energy = std::any_of(config.monitors.begin(), config.monitors.end(),
-                                         [](const auto& monitor) { return std::holds_alternative<EnergyConfig>(monitor.second); });
+  scenario.measures_energy =
+      std::any_of(config.monitors.begin(), config.monitors.end(),
+                  [](const auto& monitor) { return std::holds_alternative<EnergyConfig>(monitor.second); });
   if (!grid_known || !materials_known || !at["step"].usable()) return;
 
   const double limit = make_physics(scenario)->stability_limit();

@@ -11,7 +11,8 @@ namespace {
 constexpr double kParallel = 1e-6;
 
 /// Gives a source its place and its face. Returns false after reporting a mistake.
-bool place_face(const Resolution& resolution, const Cursor& at, const TransducerConfig& given, Source& source) {
+bool place_face(const Resolution& resolution, const Cursor& at, const TransducerConfig& given,
+                Source& source) {
   if (!at.given() || !resolution.extent_known) return false;
   const Grid& grid = resolution.scenario.grid;
   if (given.diameter.has_value() == given.size.has_value()) {
@@ -27,27 +28,33 @@ bool place_face(const Resolution& resolution, const Cursor& at, const Transducer
   if (given.across) candidates.push_back(normalized(*given.across));
   for (int a = 0; a < 3; ++a) {
     if (grid[a].collapsed() && (face.normal[a] != 0 || given.across.value_or(Vec3{})[a] != 0)) {
-      at[face.normal[a] != 0 ? "direction" : "across"].error(fmt::format("{} is collapsed, so this must have no part along it", kAxisNames[a]));
+      at[face.normal[a] != 0 ? "direction" : "across"].error(
+          fmt::format("{} is collapsed, so this must have no part along it", kAxisNames[a]));
       return false;
     }
-    if (!given.across && (!grid[a].collapsed() || grid.dimensions() == 1)) candidates.push_back(unit_vector(a));
+    if (!given.across && (!grid[a].collapsed() || grid.dimensions() == 1))
+      candidates.push_back(unit_vector(a));
   }
   for (const Vec3& candidate : candidates) {
     const Vec3 in_face = candidate - dot(candidate, face.normal) * face.normal;
     if (norm(in_face) < kParallel) continue;
     face.across = normalized(in_face);
     source.aperture = face;
-    source.region.min = source.region.max = resolution.position_in_grid(at["position"], given.position.value_or(Vec3{}), "position");
+    source.region.min = source.region.max =
+        resolution.position_in_grid(at["position"], given.position.value_or(Vec3{}), "position");
     return true;
   }
   at["across"].error("across: it is parallel to 'direction'; write one that lies in the face");
   return false;
 }
 
-std::vector<Source> inside_grid(const Resolution& resolution, const Cursor& at, std::vector<Source> elements) {
+std::vector<Source> inside_grid(const Resolution& resolution, const Cursor& at,
+                                std::vector<Source> elements) {
   for (const Source& element : elements) {
-    const Region bounds = bounds_of(element.aperture.value_or(Aperture{}), element.region.min, resolution.scenario.grid);
-    for (const Vec3& corner : {bounds.min, bounds.max}) resolution.position_in_grid(at["position"], corner, "a corner of the box around the face,");
+    const Region bounds =
+        bounds_of(element.aperture.value_or(Aperture{}), element.region.min, resolution.scenario.grid);
+    for (const Vec3& corner : {bounds.min, bounds.max})
+      resolution.position_in_grid(at["position"], corner, "a corner of the box around the face,");
   }
   return at["position"].given() ? std::move(elements) : std::vector<Source>{};
 }
@@ -74,49 +81,61 @@ bool check_array(const Resolution& resolution, const Cursor& at, const ArrayConf
   const std::string one_each = fmt::format("write one for each of the {} elements", elements);
   refuse_if(elements > 1'000'000, "count", "that is more than the limit of a million elements");
   refuse_if(given.delays && given.delays->size() != elements, "delays", one_each);
-  refuse_if(!given.apodization.weights.empty() && given.apodization.weights.size() != elements, "apodization", one_each);
+  refuse_if(!given.apodization.weights.empty() && given.apodization.weights.size() != elements, "apodization",
+            one_each);
   refuse_if(given.focus_speed && !given.focus, "focus_speed", "it has no effect without 'focus'; add that");
-  refuse_if(given.focus && !given.focus_speed && resolution.materials_known && resolution.scenario.materials.front().varies(), "focus",
-            "the background has no one speed of sound; add 'focus_speed'");
+  refuse_if(given.focus && !given.focus_speed && resolution.materials_known &&
+                resolution.scenario.materials.front().varies(),
+            "focus", "the background has no one speed of sound; add 'focus_speed'");
   for (const int n : {0, 1}) {
     const double extent = given.size ? (*given.size)[n] : given.diameter.value_or(0);
-    refuse_if(good && given.count[n] > 1 && given.pitch[n] < extent * (1 - kParallel), "pitch", "the elements overlap; make it at least their size");
+    refuse_if(good && given.count[n] > 1 && given.pitch[n] < extent * (1 - kParallel), "pitch",
+              "the elements overlap; make it at least their size");
   }
   return good && resolution.materials_known;
 }
 
 }  // namespace
 
-std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const PistonConfig& given, Source pattern) {
-  return place_face(resolution, at, given, pattern) ? inside_grid(resolution, at, {pattern}) : std::vector<Source>{};
+std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const PistonConfig& given,
+                                Source pattern) {
+  return place_face(resolution, at, given, pattern) ? inside_grid(resolution, at, {pattern})
+                                                    : std::vector<Source>{};
 }
 
-std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const BowlConfig& given, Source pattern) {
+std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const BowlConfig& given,
+                                Source pattern) {
   if (!place_face(resolution, at, given, pattern) || !pattern.aperture) return {};
   if (pattern.aperture->width > 2 * given.curvature_radius) {
-    at["diameter"].error("diameter: a bowl is at most a hemisphere; make it no more than twice 'curvature_radius'");
+    at["diameter"].error(
+        "diameter: a bowl is at most a hemisphere; make it no more than twice 'curvature_radius'");
     return {};
   }
   pattern.aperture->curvature_radius = given.curvature_radius;
   return inside_grid(resolution, at, {pattern});
 }
 
-std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const ArrayConfig& given, Source pattern) {
-  if (!place_face(resolution, at, given, pattern) || !pattern.aperture || !check_array(resolution, at, given)) return {};
+std::vector<Source> elements_of(const Resolution& resolution, const Cursor& at, const ArrayConfig& given,
+                                Source pattern) {
+  if (!place_face(resolution, at, given, pattern) || !pattern.aperture || !check_array(resolution, at, given))
+    return {};
   const std::array along{pattern.aperture->across, cross(pattern.aperture->normal, pattern.aperture->across)};
   std::vector<Source> elements;
   for_each_point({{}, {given.count[0], given.count[1], 1}}, [&](const Index3& place) {
     const std::size_t number = elements.size();
     Source& element = elements.emplace_back(pattern);
     for (const int n : {0, 1}) {
-      const double offset = (static_cast<double>(place[n]) - static_cast<double>(given.count[n] - 1) / 2) * given.pitch[n];
+      const double offset =
+          (static_cast<double>(place[n]) - static_cast<double>(given.count[n] - 1) / 2) * given.pitch[n];
       element.region.max = element.region.min = element.region.min + offset * along[n];
       element.amplitude *= taper(given.apodization.taper, place[n], given.count[n]);
     }
     if (!given.apodization.weights.empty()) element.amplitude *= given.apodization.weights[number];
     if (given.delays) element.delay = (*given.delays)[number];
   });
-  if (given.focus) add_focusing_delays(*given.focus, given.focus_speed.value_or(resolution.scenario.materials.front().vp), elements);
+  if (given.focus)
+    add_focusing_delays(*given.focus, given.focus_speed.value_or(resolution.scenario.materials.front().vp),
+                        elements);
   return inside_grid(resolution, at, elements);
 }
 

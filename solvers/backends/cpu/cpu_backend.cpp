@@ -39,6 +39,7 @@ void execute(const EachItem& task) {
 
 template <class Real>
 void execute(const CopyBoxes<Real>& task) {
+  constexpr Index kRowsAhead = 16;
 #pragma omp parallel for schedule(dynamic) num_threads(threads_for(4 * task.largest))
   for (Index n = 0; n < task.count; ++n) {
     const BoxCopy& box = task.boxes[n];
@@ -46,7 +47,11 @@ void execute(const CopyBoxes<Real>& task) {
       for (Index j = 0; j < box.extents[1]; ++j) {
         const Real* from = task.source + box.from + j * box.from_stride[1] + k * box.from_stride[2];
         Real* to = task.target + box.to + j * box.to_stride[1] + k * box.to_stride[2];
-        for (Index i = 0; i < box.extents[0]; ++i) to[i * box.to_stride[0]] = static_cast<Real>(box.sign) * from[i * box.from_stride[0]];
+        // Across a wall or a cut in the rows, every one is a line of its own in memory.
+        __builtin_prefetch(from + kRowsAhead * box.from_stride[1]);
+        __builtin_prefetch(to + kRowsAhead * box.to_stride[1], 1);
+        for (Index i = 0; i < box.extents[0]; ++i)
+          to[i * box.to_stride[0]] = static_cast<Real>(box.factor) * from[i * box.from_stride[0]];
       }
     }
   }

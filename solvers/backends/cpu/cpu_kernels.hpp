@@ -33,7 +33,8 @@ class CpuKernels final : public Kernels<Real> {
   }
 
   void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) override {
-    if constexpr (Scheme::kForm != SchemeForm::second_order) *result = cpu::reduce(EnergySum<Scheme, Real>(sweep, shares));
+    if constexpr (Scheme::kForm != SchemeForm::second_order)
+      *result = cpu::reduce(EnergySum<Scheme, Real>(sweep, shares));
   }
 
  private:

@@ -44,7 +44,9 @@ class FusedRows {
 
  private:
   template <int kHalf>
-  __attribute__((noinline)) static void update(const Sweep<Real>& sweep, int j, int k) { update_row<Scheme, kHalf>(sweep, j, k); }
+  __attribute__((noinline)) static void update(const Sweep<Real>& sweep, int j, int k) {
+    update_row<Scheme, kHalf>(sweep, {j, k});
+  }
 };
 
 }  // namespace undula::UNDULA_INSTRUCTION_SET

@@ -35,7 +35,10 @@ int threads_for(Index points) {
 int rows_in_cache(std::size_t bytes_per_row) {
   constexpr long kSmallestLikelyCache = 256L << 10;
   static const long cache = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), kSmallestLikelyCache);
-  return static_cast<int>(std::max<std::size_t>(2 * cache / (3 * bytes_per_row), 8));
+  const auto fitting = static_cast<int>(2 * cache / (3 * bytes_per_row));
+  // A band of a few rows is mostly rim: better a wide one, out of the shared cache.
+  constexpr int kFewestRows = 16;
+  return fitting >= kFewestRows ? fitting : 4 * kFewestRows;
 }
 
 }  // namespace undula

@@ -20,6 +20,17 @@ inline constexpr int kRegisterBytes = 32;
 inline constexpr int kRegisterBytes = 16;
 #endif
 
+/// Without the instruction this is a library call for each lane, which inlining only makes slow to build.
+template <class Register>
+#ifdef __x86_64__
+__attribute__((noinline))
+#endif
+Register
+fused_lanes(Register a, Register b, Register c) {
+  for (unsigned n = 0; n < sizeof a / sizeof a[0]; ++n) c[n] = std::fma(a[n], b[n], c[n]);
+  return c;
+}
+
 /// One SIMD register of neighbours along a row; see Lanes for the interface.
 template <class Value>
 struct Simd {
@@ -27,10 +38,8 @@ struct Simd {
   static constexpr int kWidth = kRegisterBytes / sizeof(Real);
 
   // Attributes are dropped from an alias of a dependent type, but not from a typedef.
-  // NOLINTBEGIN(modernize-use-using)
   typedef Real Register __attribute__((vector_size(kRegisterBytes)));
   typedef Real Unaligned __attribute__((vector_size(kRegisterBytes), aligned(sizeof(Real))));
-  // NOLINTEND(modernize-use-using)
 
   Register lanes;
 
@@ -58,9 +67,7 @@ struct Simd {
       return {_mm256_fmadd_pd(a.lanes, b.lanes, c.lanes)};
     }
 #else
-    Simd result{};
-    for (int n = 0; n < kWidth; ++n) result.lanes[n] = std::fma(a.lanes[n], b.lanes[n], c.lanes[n]);
-    return result;
+    return {fused_lanes(a.lanes, b.lanes, c.lanes)};
 #endif
   }
 };

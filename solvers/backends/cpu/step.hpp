@@ -4,18 +4,28 @@
 
 namespace undula::UNDULA_INSTRUCTION_SET {
 
+inline constexpr int kRowsAhead = 3;
+
 /// Shares the rows among the threads, each of which takes its own through all planes a band at a time.
 template <class Real, class Work>
 UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) {
-#pragma omp parallel num_threads(threads_for(Index{shared.axis[0].count} * shared.axis[1].count * shared.axis[2].count))
+#pragma omp parallel num_threads( \
+    threads_for(Index{shared.axis[0].count} * shared.axis[1].count * shared.axis[2].count))
   {
     const FlushSubnormals flush;
     // No store can reach a private copy, so its weights stay in registers.
     const Sweep<Real> sweep = shared;
-    const RowBlock block = block_of_thread(sweep.axis[1].count, sweep.axis[2].count, omp_get_thread_num(), omp_get_num_threads());
+    const RowBlock block = block_of_thread(sweep.axis[1].count, sweep.axis[2].count, omp_get_thread_num(),
+                                           omp_get_num_threads());
     for (int first = block.row_begin; first < block.row_end; first += band) {
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
-        for (int j = first; j < first + band && j < block.row_end; ++j) work(sweep, j, k);
+        const int end = first + band < block.row_end ? first + band : block.row_end;
+        for (int j = first; j < end; ++j) {
+          const int later = j + kRowsAhead;
+          const bool wraps = later >= end;
+          work(sweep, Row{j, k, wraps ? first + (later - end) % (end - first) : later,
+                          wraps && k + 1 < block.plane_end ? k + 1 : k});
+        }
       }
     }
   }
@@ -24,22 +34,25 @@ UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) 
 template <class Scheme, int kHalf, class Real>
 void half_step(const Sweep<Real>& whole) {
   // A plane of each field and array passes through the cache, and several of those in columns.
-  constexpr std::size_t kPlanes = Scheme::kFields + Scheme::kDenseArrays + 1 + 2 * Scheme::kRadius * Scheme::template columns<kHalf>().size();
+  constexpr std::size_t kPlanes = Scheme::kFields + Scheme::kDenseArrays + 1 +
+                                  2 * Scheme::kRadius * Scheme::template columns<kHalf>().size();
   for_each_row(whole, rows_in_cache(kPlanes * sizeof(Real) * whole.axis[0].count),
-               [](const Sweep<Real>& sweep, int j, int k) UNDULA_LAMBDA { update_row<Scheme, kHalf>(sweep, j, k); });
+               [](const Sweep<Real>& sweep, const Row& row)
+                   UNDULA_LAMBDA { update_row<Scheme, kHalf>(sweep, row); });
 }
 
 template <int kRadius, class Real>
 void remember_slopes(const Sweep<Real>& whole) {
   if (whole.axis[0].memory_size + whole.axis[1].memory_size + whole.axis[2].memory_size == 0) return;
-  for_each_row(whole, whole.axis[1].count, [](const Sweep<Real>& sweep, int j, int k) UNDULA_LAMBDA {
+  for_each_row(whole, whole.axis[1].count, [](const Sweep<Real>& sweep, const Row& row) UNDULA_LAMBDA {
     const auto span = [&](int axis, int begin, int end) UNDULA_LAMBDA {
-      for (int i = begin; i < end; i += Simd<Real>::kWidth) remember_slope<kRadius, Simd<Real>>(sweep, axis, {i, j, k});
+      for (int i = begin; i < end; i += Simd<Real>::kWidth)
+        remember_slope<kRadius, Simd<Real>>(sweep, axis, {i, row.j, row.k});
     };
     span(0, 0, sweep.axis[0].low_end);
     span(0, sweep.axis[0].high_begin, sweep.axis[0].count);
-    if (sweep.axis[1].in_layer(j)) span(1, 0, sweep.axis[0].used);
-    if (sweep.axis[2].in_layer(k)) span(2, 0, sweep.axis[0].used);
+    if (sweep.axis[1].in_layer(row.j)) span(1, 0, sweep.axis[0].used);
+    if (sweep.axis[2].in_layer(row.k)) span(2, 0, sweep.axis[0].used);
   });
 }
 

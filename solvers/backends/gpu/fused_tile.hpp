@@ -15,16 +15,14 @@
 // This file is plain C++, so that tests can run a block's threads in turn on the CPU.
 namespace undula::gpu {
 
-inline constexpr TileShape kFusedTile{256, 32, 16, true};
-
 /// A site whose fields and neighbours are already in registers.
-template <class PackType>
+template <class PackType, Layers kLayers>
 struct RegisterSite {
   using Pack = PackType;
   using Real = typename Pack::Real;
 
   std::array<Pack, 6>& fields;
-  Stretch<Pack, Layers::any> stretch;
+  Stretch<Pack, kLayers> stretch;
   const Real* coefficients;
   std::array<std::array<Pack, 3>, 3> neighbour;  ///< By component, then axis.
 
@@ -50,7 +48,22 @@ struct SharedPlane {
   std::array<Real, kThreads> last_y;
 };
 
-template <class Scheme, class Real>
+/// Whether a block's tile, and the rim below it, lie clear of every absorbing layer.
+template <class Real>
+UNDULA_INLINE bool is_plain(const Sweep<Real>& sweep, const Tiling& tiling, unsigned block) {
+  const std::array<int, 3> corner = tiling.corner_of(block);
+  bool plain = true;
+  UNDULA_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const int width = axis == 0 ? ThreadPack<Real>::kWidth : 1;
+    plain = plain && std::max(corner[axis] - 1, 0) * width >= sweep.axis[axis].low_end &&
+            std::min((corner[axis] + tiling.size[axis]) * width, sweep.axis[axis].count) <=
+                sweep.axis[axis].high_begin;
+  }
+  return plain;
+}
+
+template <class Scheme, class Real, Layers kLayers = Layers::any>
 class FusedThread {
  public:
   using Pack = ThreadPack<Real>;
@@ -89,7 +102,7 @@ class FusedThread {
           above_[0],           above_[1], Pack::load(input(2)), Pack::load(input(3)), Pack::load(input(4)),
           Pack::load(input(5))};
       above_ = {Pack::load(input(0) + plane), Pack::load(input(1) + plane)};
-      RegisterSite<Pack> site = this->site();
+      RegisterSite<Pack, kLayers> site = this->site();
       site.neighbour[0][1] = Pack::load(input(0) + row);
       site.neighbour[2][1] = Pack::load(input(2) + row);
       site.neighbour[1][0] = fields_[1].followed_by(input(1)[Pack::kWidth]);
@@ -98,7 +111,7 @@ class FusedThread {
       site.neighbour[1][2] = above_[1];
       // Asked for a plane early: the next plane's loads would otherwise queue behind it.
       if (at_[2] + 1 < end_plane_) next_pack_ = sweep_.pack_at({at_[0], at_[1], at_[2] + 1});
-      prefetch_layers(sweep_, at_, 0, Scheme::kLayerMemories);
+      if (kLayers == Layers::any) prefetch_layers(sweep_, at_, 0, Scheme::kLayerMemories);
       prefetch_next_plane();
       Scheme::template update<0>(site);
     }
@@ -110,7 +123,7 @@ class FusedThread {
   /// Needs every thread's first_half() of this plane, and moves on to the next.
   template <class Shared>
   UNDULA_INLINE void second_half(const Shared& shared) {
-    RegisterSite<Pack> site = this->site();
+    RegisterSite<Pack, kLayers> site = this->site();
     if (kept()) {
       site.neighbour[0][1] = shared.x[thread_ - packs_in_row_];
       site.neighbour[2][1] = shared.z[thread_ - packs_in_row_];
@@ -134,7 +147,7 @@ class FusedThread {
   }
   UNDULA_INLINE bool kept() const { return in_tile_ && at_[2] >= first_kept_plane_; }
 
-  UNDULA_INLINE RegisterSite<Pack> site() {
+  UNDULA_INLINE RegisterSite<Pack, kLayers> site() {
     return {fields_, {sweep_, at_, kept()}, sweep_.coefficients(pack_, at_[0]), {}};
   }
 

@@ -28,7 +28,8 @@ class GpuKernels final : public Kernels<Real> {
   }
 
   void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) override {
-    if constexpr (Scheme::kForm != SchemeForm::second_order) launch_reduction(backend_, EnergySum<Scheme, Real>(sweep, shares), result);
+    if constexpr (Scheme::kForm != SchemeForm::second_order)
+      launch_reduction(backend_, EnergySum<Scheme, Real>(sweep, shares), result);
   }
 
  private:
@@ -43,6 +44,8 @@ std::unique_ptr<Kernels<Real>> make_kernels(Backend& backend) {
 }  // namespace undula::gpu
 
 /// Builds a scheme's kernels for the GPU, in both precisions.
-#define UNDULA_KERNELS(...)                                                                                          \
-  template std::unique_ptr<undula::Kernels<float>> undula::gpu::make_kernels<__VA_ARGS__, float>(undula::Backend&); \
-  template std::unique_ptr<undula::Kernels<double>> undula::gpu::make_kernels<__VA_ARGS__, double>(undula::Backend&)
+#define UNDULA_KERNELS(...)                                                                         \
+  template std::unique_ptr<undula::Kernels<float>> undula::gpu::make_kernels<__VA_ARGS__, float>(   \
+      undula::Backend&);                                                                            \
+  template std::unique_ptr<undula::Kernels<double>> undula::gpu::make_kernels<__VA_ARGS__, double>( \
+      undula::Backend&)

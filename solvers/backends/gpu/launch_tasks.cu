@@ -22,7 +22,8 @@ __global__ void copy_boxes(const CopyBoxes<Real> task) {
     const Index k = row / box.extents[1];
     const Index j = row - k * box.extents[1];
     task.target[box.to + i * box.to_stride[0] + j * box.to_stride[1] + k * box.to_stride[2]] =
-        static_cast<Real>(box.sign) * task.source[box.from + i * box.from_stride[0] + j * box.from_stride[1] + k * box.from_stride[2]];
+        static_cast<Real>(box.factor) *
+        task.source[box.from + i * box.from_stride[0] + j * box.from_stride[1] + k * box.from_stride[2]];
   }
 }
 

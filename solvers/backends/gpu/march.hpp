@@ -3,6 +3,7 @@
 #include "solvers/backends/gpu/prefetch.hpp"
 #include "solvers/backends/lanes.hpp"
 #include "solvers/backends/site.hpp"
+#include "solvers/backends/streams.hpp"
 
 // One half-step of a high-order scheme, in place. Each thread marches a pack through some planes,
 // and keeps the planes that its differences need in registers; neighbours within a plane come
@@ -11,7 +12,11 @@ namespace undula::gpu {
 
 /// The columns of a scheme's half-step, around the plane that a thread is in.
 template <class Scheme, int kHalf, class Pack>
-class RegisterColumns {
+class RegisterColumns : ColumnsOf<Scheme, kHalf> {
+  using ColumnsOf<Scheme, kHalf>::column;
+  using ColumnsOf<Scheme, kHalf>::kCount;
+  using ColumnsOf<Scheme, kHalf>::place_of;
+
  public:
   using Real = typename Pack::Real;
 
@@ -27,7 +32,8 @@ class RegisterColumns {
     UNDULA_UNROLL
     for (int n = 0; n < kCount; ++n) {
       UNDULA_UNROLL
-      for (int p = 1; p < kLength; ++p) planes_[n][p] = Pack::load(address(sweep, offset, n, column(n).first + p - 1));
+      for (int p = 1; p < kLength; ++p)
+        planes_[n][p] = Pack::load(address(sweep, offset, n, column(n).first + p - 1));
     }
   }
 
@@ -40,21 +46,9 @@ class RegisterColumns {
     }
   }
 
-  /// How many planes ahead of its thread a field is first read.
-  static UNDULA_INLINE constexpr int lead_of(int field) { return holds(field) ? column(place_of(field)).last : 0; }
-
  private:
-  static constexpr int kCount = Scheme::template columns<kHalf>().size();
-  static constexpr int kLength = Scheme::template columns<kHalf>()[0].last - Scheme::template columns<kHalf>()[0].first + 1;
-
-  static UNDULA_INLINE constexpr Column column(int n) {
-    constexpr auto kColumns = Scheme::template columns<kHalf>();
-    return n == 0 ? kColumns[0] : (n == 1 ? kColumns[1 % kCount] : kColumns[2 % kCount]);
-  }
-
-  static UNDULA_INLINE constexpr int place_of(int field) {
-    return column(0).field == field ? 0 : (column(1).field == field ? 1 : (column(2).field == field ? 2 : -1));
-  }
+  static constexpr int kLength =
+      Scheme::template columns<kHalf>()[0].last - Scheme::template columns<kHalf>()[0].first + 1;
 
   static UNDULA_INLINE const Real* address(const Sweep<Real>& sweep, Index offset, int n, int plane) {
     return sweep.state + offset + column(n).field * sweep.field_size + plane * sweep.axis[2].stride;
@@ -63,30 +57,16 @@ class RegisterColumns {
   std::array<std::array<Pack, kLength>, kCount> planes_;
 };
 
-/// Asks for all that a half-step will first read from memory in another plane.
-template <class Scheme, int kHalf, class Columns, class Real>
-UNDULA_INLINE void prefetch_plane(const Sweep<Real>& sweep, const std::array<int, 3>& at, std::uint32_t pack) {
-  const Index offset = sweep.offset(at);
-  UNDULA_UNROLL
-  for (int field = 0; field < Scheme::kFields; ++field) {
-    prefetch(sweep.state + offset + field * sweep.field_size + Columns::lead_of(field) * sweep.axis[2].stride);
-  }
-  // Half 0 reads the first of the dense arrays, and half 1 the others.
-  UNDULA_UNROLL
-  for (int n = kHalf; n < (kHalf == 0 && Scheme::kDenseArrays > 0 ? 1 : Scheme::kDenseArrays); ++n) {
-    prefetch(sweep.dense + offset + n * sweep.field_size + (n != 1 ? sweep.axis[2].stride : 0));
-  }
-  if (Scheme::kForm == SchemeForm::second_order) prefetch(sweep.coefficients(pack, at[0]));
-}
-
 template <class Scheme, int kHalf, class Pack>
-UNDULA_INLINE void march(const Sweep<typename Pack::Real>& sweep, std::array<int, 3> at, int end_plane, int knob) {
+UNDULA_INLINE void march(const Sweep<typename Pack::Real>& sweep, std::array<int, 3> at, int end_plane) {
   using Columns = RegisterColumns<Scheme, kHalf, Pack>;
   using Site = MemorySite<Scheme, Pack, Layers::any, Columns>;
   constexpr bool kOneUpdate = Scheme::kForm == SchemeForm::second_order;
   constexpr int kMemories = kOneUpdate ? Scheme::kLayerMemories : Scheme::kLayerMemories / 2;
   constexpr int kPointsOnALine = 64 / sizeof(typename Pack::Real);
-  const auto pack_in = [&](int plane) { return Site::pack_at(sweep, {at[0], at[1], std::min(plane, end_plane - 1)}); };
+  const auto pack_in = [&](int plane) {
+    return Site::pack_at(sweep, {at[0], at[1], std::min(plane, end_plane - 1)});
+  };
 
   Columns columns;
   columns.start(sweep, sweep.offset(at));
@@ -96,10 +76,10 @@ UNDULA_INLINE void march(const Sweep<typename Pack::Real>& sweep, std::array<int
   for (; at[2] < end_plane; ++at[2]) {
     columns.move_to(sweep, sweep.offset(at));
     const std::uint32_t pack_after = pack_in(at[2] + 2);
-    if (knob & 2) prefetch_layers(sweep, at, kOneUpdate ? 0 : kHalf * kMemories, kMemories);
-    if (at[2] + 1 < end_plane) {
-      if (knob & 4) prefetch_layers(sweep, {at[0], at[1], at[2] + 1}, kOneUpdate ? 0 : kHalf * kMemories, kMemories);
-      if ((knob & 1) && at[0] % kPointsOnALine == 0) prefetch_plane<Scheme, kHalf, Columns>(sweep, {at[0], at[1], at[2] + 1}, next_pack);
+    prefetch_layers(sweep, at, kOneUpdate ? 0 : kHalf * kMemories, kMemories);
+    if (at[2] + 1 < end_plane && at[0] % kPointsOnALine == 0) {
+      for_each_stream<Scheme, kHalf>(sweep, {at[0], at[1], at[2] + 1}, next_pack,
+                                     [](const void* address) { prefetch(address); });
     }
     Scheme::template update<kHalf>(Site(sweep, at, pack, &columns));
     pack = next_pack;

@@ -13,7 +13,8 @@ UNDULA_INLINE void prefetch([[maybe_unused]] const void* address) {
 
 /// An update reads the layers' memory only after the fields; asking early lets the waits overlap.
 template <class Real>
-UNDULA_INLINE void prefetch_layers(const Sweep<Real>& sweep, const std::array<int, 3>& at, int first, int count) {
+UNDULA_INLINE void prefetch_layers(const Sweep<Real>& sweep, const std::array<int, 3>& at, int first,
+                                   int count) {
   UNDULA_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
     if (!sweep.axis[axis].in_layer(at[axis])) continue;

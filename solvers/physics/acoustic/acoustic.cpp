@@ -25,7 +25,8 @@ Acoustic::Acoustic(const Scenario& scenario) : Mechanical(scenario) {
     stepping_.layer_memories = Pressure::kLayerMemories;
     stepping_.values_moved = scenario.has_models() ? 4 : 3;
     const std::vector<double> slope = centred_weights(scenario.order);
-    const std::vector<double> curvature = curvature_weights(scenario.order, scenario.precision == Precision::float32);
+    const std::vector<double> curvature =
+        curvature_weights(scenario.order, scenario.precision == Precision::float32);
     std::copy(slope.begin(), slope.end(), stepping_.weights.slope.begin());
     std::copy(curvature.begin(), curvature.end(), stepping_.weights.curvature.begin());
     return;
@@ -39,7 +40,8 @@ Acoustic::Acoustic(const Scenario& scenario) : Mechanical(scenario) {
   stepping_.slots = Velocity::kFields + mechanisms();
   stepping_.layer_memories = Velocity::kLayerMemories;
   stepping_.values_moved = 12 + 2 * mechanisms();
-  if (scenario.has_models()) stepping_.values_moved += medium_form() == MediumForm::dense ? 2 : 4 + mechanisms();
+  if (scenario.has_models())
+    stepping_.values_moved += medium_form() == MediumForm::dense ? 2 : 4 + mechanisms();
 }
 
 WallRule Acoustic::wall_rule(int field, int axis, Boundary wall, bool /*for_source*/) const {
@@ -57,9 +59,11 @@ CoefficientRule Acoustic::coefficient_rule() const {
               out[0] = square(scale) / slowness_squared;
             }};
   }
-  return {Velocity::kBulk + 1 + mechanisms(), [this, scale](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+  return {Velocity::kBulk + 1 + mechanisms(), [this, scale](const Medium& medium, const Scene& scene,
+                                                            const Index3& point, std::span<double> out) {
             for (int c = 0; c < 3; ++c) {
-              out[Velocity::kBuoyancy + frame_.storage_axis(c)] = -scale / mean_density(medium, scene, point, fields_[1 + c].stagger);
+              out[Velocity::kBuoyancy + frame_.storage_axis(c)] =
+                  -scale / mean_density(medium, scene, point, fields_[1 + c].stagger);
             }
             write_modulus(mean_moduli(medium, scene, point, kNode).bulk, -1, &out[Velocity::kBulk], 1);
           }};
@@ -67,10 +71,12 @@ CoefficientRule Acoustic::coefficient_rule() const {
 
 std::optional<CoefficientRule> Acoustic::dense_rule() const {
   if (medium_form() != MediumForm::dense) return std::nullopt;
-  return CoefficientRule{Velocity::kDenseArrays, [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
-                           out[Velocity::kHalfDensity] = -mean_density(medium, scene, point, kNode) / (2 * scale);
-                           out[Velocity::kDenseBulk] = -scale * mean_moduli(medium, scene, point, kNode).bulk.unrelaxed;
-                         }};
+  return CoefficientRule{
+      Velocity::kDenseArrays, [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene,
+                                                                 const Index3& point, std::span<double> out) {
+        out[Velocity::kHalfDensity] = -mean_density(medium, scene, point, kNode) / (2 * scale);
+        out[Velocity::kDenseBulk] = -scale * mean_moduli(medium, scene, point, kNode).bulk.unrelaxed;
+      }};
 }
 
 bool Acoustic::lies_on_rigid_wall(const Source& source) const {
@@ -78,7 +84,8 @@ bool Acoustic::lies_on_rigid_wall(const Source& source) const {
   const Region face = bounds_of(*source.aperture, source.region.center(), scenario_.grid);
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = scenario_.grid[a];
-    if (face.max[a] - face.min[a] <= axis.tolerance() && axis.lies_on(Boundary::rigid, face.min[a])) return true;
+    if (face.max[a] - face.min[a] <= axis.tolerance() && axis.lies_on(Boundary::rigid, face.min[a]))
+      return true;
   }
   return false;
 }
@@ -88,19 +95,22 @@ std::vector<Drive> Acoustic::drives(const Source& source, const Substance& aroun
   double strength = source.amplitude;
   // A transducer is a sheet of point sources that sends its pressure both ways. On a rigid wall
   // the image supplies half of them.
-  if (source.excitation == Excitation::transducer) strength *= (lies_on_rigid_wall(source) ? 1 : 2) / around.vp;
+  if (source.excitation == Excitation::transducer)
+    strength *= (lies_on_rigid_wall(source) ? 1 : 2) / around.vp;
   if (pressure_alone()) return {{0, strength * square(spacing), 0}};
 
   // It adds volume, which stands beside the divergence, in the mechanisms too.
   const double volume = -strength * spacing / around.density;
   std::vector<Drive> drives{{0, volume, Velocity::kBulk}};
-  for (int l = 0; l < mechanisms(); ++l) drives.push_back({0, volume, Velocity::kBulk + 1 + l, Velocity::kMechanisms + l});
+  for (int l = 0; l < mechanisms(); ++l)
+    drives.push_back({0, volume, Velocity::kBulk + 1 + l, Velocity::kMechanisms + l});
   return drives;
 }
 
 SignalRule Acoustic::signal_rule(const Source& source) const {
   // The pressure of a point follows the rate of change of its flow, and that of a sheet the flow itself.
-  if (source.excitation == Excitation::transducer) return pressure_alone() ? SignalRule{0, 1} : SignalRule{0.5, 0};
+  if (source.excitation == Excitation::transducer)
+    return pressure_alone() ? SignalRule{0, 1} : SignalRule{0.5, 0};
   return {0, pressure_alone() ? 0 : -1};
 }
 

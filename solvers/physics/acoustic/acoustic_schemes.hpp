@@ -18,7 +18,9 @@ struct PressureScheme {
   static constexpr int kDenseArrays = 0;
 
   template <int kHalf>
-  static constexpr std::array<Column, 1> columns() { return {{{kNow, -kRadius, kRadius}}}; }
+  static constexpr std::array<Column, 1> columns() {
+    return {{{kNow, -kRadius, kRadius}}};
+  }
 
   template <int kHalf, class Site>
   static UNDULA_INLINE void update(const Site& site) {
@@ -52,14 +54,17 @@ struct VelocityScheme {
   static UNDULA_INLINE void update(const Site& site) {
     if constexpr (kHalf == 0) {
       const std::array old{site.value(kV), site.value(kV + 1), site.value(kV + 2)};
-      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1), buoyancy<kMedium>(site, 2)};
+      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1),
+                            buoyancy<kMedium>(site, 2)};
       const auto d = gradient(site);
       UNDULA_UNROLL
       for (int c = 0; c < 3; ++c) site.store(kV + c, fma(gain[c], d[c][0], old[c]));
     } else {
       auto pressure = site.value(kP);
       const auto modulus = bulk(site);
-      const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA { return Derivative{kV + axis, kOnNode}; });
+      const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA {
+        return Derivative{kV + axis, kOnNode};
+      });
       const auto divergence = d[0][0] + d[1][0] + d[2][0];
       for (int l = 0; kMedium == MediumForm::relaxing && l < site.mechanisms(); ++l) {
         pressure = pressure - relax(site, l, kMechanisms + l, site.coefficient(kBulk + 1 + l) * divergence);
@@ -77,7 +82,8 @@ struct VelocityScheme {
     UNDULA_UNROLL
     for (int c = 0; c < 3; ++c) {
       const double v = site.value(kV + c).lane[0];
-      sum -= cell.share(c == 0, c == 1, c == 2) * v * (v / buoyancy<kMedium>(site, c).lane[0] + d[c][0].lane[0]);
+      sum -=
+          cell.share(c == 0, c == 1, c == 2) * v * (v / buoyancy<kMedium>(site, c).lane[0] + d[c][0].lane[0]);
     }
     return sum;
   }
@@ -85,7 +91,9 @@ struct VelocityScheme {
  private:
   template <class Site>
   static UNDULA_INLINE auto gradient(const Site& site) {
-    return site.template derivatives<1>(0, [](int, int) UNDULA_LAMBDA { return Derivative{kP, kBetweenNodes}; });
+    return site.template derivatives<1>(0, [](int, int) UNDULA_LAMBDA {
+      return Derivative{kP, kBetweenNodes};
+    });
   }
 
   template <class Site>

@@ -36,8 +36,20 @@ Elastic::Elastic(const Scenario& scenario) : Mechanical(scenario) {
   stepping_.phases = {{{Scheme::kV, Scheme::kNormal}}, {{Scheme::kNormal, Scheme::kFields}}};
   stepping_.slots = Scheme::kFields + 6 * mechanisms();
   stepping_.layer_memories = Scheme::kLayerMemories;
+  bool fluid = false;
+  bool solid = false;
+  for (const Material& material : scenario.materials) {
+    material.for_each_extreme([&](const Substance& substance) { (substance.vs > 0 ? solid : fluid) = true; });
+  }
+  // Wide stencils tie a fluid weakly to the solid beside it. The slow, spurious waves of that bond
+  // would grow in a perfectly matched layer, unless it also had a little friction.
+  constexpr double kFrictionOverLowestFrequency = 1.5;
+  if (fluid && solid)
+    stepping_.layer_friction =
+        kFrictionOverLowestFrequency * std::max(scenario.band.low, scenario.band.peak / 5);
   stepping_.values_moved = 27 + 12 * mechanisms();
-  if (scenario.has_models()) stepping_.values_moved += medium_form() == MediumForm::dense ? 3 : 8 + 5 * mechanisms();
+  if (scenario.has_models())
+    stepping_.values_moved += medium_form() == MediumForm::dense ? 3 : 8 + 5 * mechanisms();
 }
 
 WallRule Elastic::wall_rule(int field, int axis, Boundary wall, bool for_source) const {
@@ -56,25 +68,32 @@ Modulus Elastic::lambda_at(const Index3& point, const Moduli& moduli) const {
   for (int a = 0; a < 3; ++a) {
     const Axis& axis = scenario_.grid[a];
     if (axis.collapsed()) continue;
-    free_faces += (point[a] == 0 && axis.boundary[kLow] == Boundary::free) || (point[a] == axis.cells && axis.boundary[kHigh] == Boundary::free) ? 1 : 0;
+    free_faces += (point[a] == 0 && axis.boundary[kLow] == Boundary::free) ||
+                          (point[a] == axis.cells && axis.boundary[kHigh] == Boundary::free)
+                      ? 1
+                      : 0;
   }
   const auto& [bulk, shear] = moduli;
   Modulus lambda{effective_lambda(bulk.unrelaxed, shear.unrelaxed, free_faces), {}};
   for (int l = 0; l < mechanisms(); ++l) {
-    lambda.defect[l] = lambda.unrelaxed - effective_lambda(bulk.unrelaxed - bulk.defect[l], shear.unrelaxed - shear.defect[l], free_faces);
+    lambda.defect[l] = lambda.unrelaxed - effective_lambda(bulk.unrelaxed - bulk.defect[l],
+                                                           shear.unrelaxed - shear.defect[l], free_faces);
   }
   return lambda;
 }
 
 CoefficientRule Elastic::coefficient_rule() const {
-  const auto evaluate = [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+  const auto evaluate = [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene,
+                                                           const Index3& point, std::span<double> out) {
     const Moduli at_node = mean_moduli(medium, scene, point, kNode);
     write_modulus(lambda_at(point, at_node), 1, &out[Scheme::kLambda], Scheme::kModuli);
     write_modulus(at_node.shear, 2, &out[Scheme::kTwiceMu], Scheme::kModuli);
     for (int c = 0; c < 3; ++c) {
       const int slot = frame_.storage_axis(c);
-      out[Scheme::kBuoyancy + slot] = scale / mean_density(medium, scene, point, fields_[Scheme::kV + c].stagger);
-      write_modulus(mean_moduli(medium, scene, point, fields_[Scheme::kShear + c].stagger).shear, 1, &out[Scheme::kMu + slot], Scheme::kModuli);
+      out[Scheme::kBuoyancy + slot] =
+          scale / mean_density(medium, scene, point, fields_[Scheme::kV + c].stagger);
+      write_modulus(mean_moduli(medium, scene, point, fields_[Scheme::kShear + c].stagger).shear, 1,
+                    &out[Scheme::kMu + slot], Scheme::kModuli);
     }
   };
   return {Scheme::kLambda + Scheme::kModuli * (1 + mechanisms()), evaluate, true};
@@ -82,11 +101,13 @@ CoefficientRule Elastic::coefficient_rule() const {
 
 std::optional<CoefficientRule> Elastic::dense_rule() const {
   if (medium_form() != MediumForm::dense) return std::nullopt;
-  const auto evaluate = [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+  const auto evaluate = [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene,
+                                                           const Index3& point, std::span<double> out) {
     const Moduli moduli = mean_moduli(medium, scene, point, kNode);
     out[Scheme::kHalfDensity] = mean_density(medium, scene, point, kNode) / (2 * scale);
     out[Scheme::kDenseLambda] = scale * lambda_at(point, moduli).unrelaxed;
-    out[Scheme::kQuarterCompliance] = std::min(1 / (4 * scale * moduli.shear.unrelaxed), Scheme::kFluidCompliance);
+    out[Scheme::kQuarterCompliance] =
+        std::min(1 / (4 * scale * moduli.shear.unrelaxed), Scheme::kFluidCompliance);
   };
   return CoefficientRule{Scheme::kDenseArrays, evaluate};
 }
@@ -95,7 +116,8 @@ std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*arou
   std::vector<Drive> drives;
   for (int c = 0; c < 3 && source.excitation == Excitation::force; ++c) {
     const double strength = source.amplitude * source.direction[c] * scenario_.grid.finest_spacing();
-    if (strength != 0) drives.push_back({Scheme::kV + c, strength, Scheme::kBuoyancy + frame_.storage_axis(c)});
+    if (strength != 0)
+      drives.push_back({Scheme::kV + c, strength, Scheme::kBuoyancy + frame_.storage_axis(c)});
   }
   // A moment is stress that the strain does not account for.
   for (int n = 0; n < 6 && source.excitation == Excitation::moment; ++n) {
@@ -105,6 +127,8 @@ std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*arou
   return drives;
 }
 
-SignalRule Elastic::signal_rule(const Source& source) const { return {source.excitation == Excitation::force ? 0 : 0.5}; }
+SignalRule Elastic::signal_rule(const Source& source) const {
+  return {source.excitation == Excitation::force ? 0 : 0.5};
+}
 
 }  // namespace undula::elastic

@@ -41,7 +41,8 @@ struct ElasticScheme {
   static UNDULA_INLINE void update(const Site& site) {
     if constexpr (kHalf == 0) {
       const std::array old{site.value(kV), site.value(kV + 1), site.value(kV + 2)};
-      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1), buoyancy<kMedium>(site, 2)};
+      const std::array gain{buoyancy<kMedium>(site, 0), buoyancy<kMedium>(site, 1),
+                            buoyancy<kMedium>(site, 2)};
       const auto d = derivatives<0>(site);
       UNDULA_UNROLL
       for (int c = 0; c < 3; ++c) site.store(kV + c, fma(gain[c], d[0][c] + d[1][c] + d[2][c], old[c]));
@@ -55,7 +56,9 @@ struct ElasticScheme {
   static UNDULA_INLINE double energy(const Site& site, const Cell& cell) {
     const auto d = derivatives<0>(site);
     const auto m = moduli(site, 0);
-    const auto over = [](double stress_squared, double modulus) { return modulus > kFluidBelow ? stress_squared / modulus : 0; };
+    const auto over = [](double stress_squared, double modulus) {
+      return modulus > kFluidBelow ? stress_squared / modulus : 0;
+    };
     double sum = 0;
     double trace = 0;
     double squares = 0;
@@ -74,7 +77,8 @@ struct ElasticScheme {
     const double normals = 3 - cell.free_faces();
     if (normals == 0) return sum;
     const double mean_part = trace * trace / normals;
-    return sum + cell.share(0, 0, 0) * (over(mean_part, normals * m[0].lane[0] + m[1].lane[0]) + over(squares - mean_part, m[1].lane[0]));
+    return sum + cell.share(0, 0, 0) * (over(mean_part, normals * m[0].lane[0] + m[1].lane[0]) +
+                                        over(squares - mean_part, m[1].lane[0]));
   }
 
   /// A fluid's compliance in dense arrays; infinity would send a GPU's division down its slow path.
@@ -84,7 +88,8 @@ struct ElasticScheme {
  private:
   template <int kHalf, class Site>
   static UNDULA_INLINE auto derivatives(const Site& site) {
-    return site.template derivatives<3>(3 * kHalf, [](int axis, int n) UNDULA_LAMBDA { return derivative<kHalf>(axis, n); });
+    return site.template derivatives<3>(
+        3 * kHalf, [](int axis, int n) UNDULA_LAMBDA { return derivative<kHalf>(axis, n); });
   }
 
   /// Lambda and twice mu at the node, then mu for each shear stress.
@@ -92,7 +97,9 @@ struct ElasticScheme {
   static UNDULA_INLINE std::array<typename Site::Pack, kModuli> moduli(const Site& site, int set) {
     using Pack = typename Site::Pack;
     if constexpr (kMedium == MediumForm::dense) {
-      const auto at = [&](int i, int j, int k) UNDULA_LAMBDA { return site.dense(kQuarterCompliance, {i, j, k}); };
+      const auto at = [&](int i, int j, int k) UNDULA_LAMBDA {
+        return site.dense(kQuarterCompliance, {i, j, k});
+      };
       return {site.dense(kDenseLambda, {}), Pack::all(0.5) / at(0, 0, 0),
               Pack::all(1) / ((at(0, 0, 0) + at(0, 1, 0)) + (at(0, 0, 1) + at(0, 1, 1))),
               Pack::all(1) / ((at(0, 0, 0) + at(1, 0, 0)) + (at(0, 0, 1) + at(1, 0, 1))),
@@ -105,7 +112,8 @@ struct ElasticScheme {
 
   /// Hooke's law, for one of the six components. Shear strains are the engineer's: twice the tensor's.
   template <class Pack>
-  static UNDULA_INLINE Pack hooke(const std::array<Pack, kModuli>& m, const std::array<Pack, 6>& strain, int n) {
+  static UNDULA_INLINE Pack hooke(const std::array<Pack, kModuli>& m, const std::array<Pack, 6>& strain,
+                                  int n) {
     return n < 3 ? fma(m[1], strain[n], m[0] * (strain[0] + strain[1] + strain[2])) : m[n - 1] * strain[n];
   }
 
@@ -116,11 +124,13 @@ struct ElasticScheme {
     for (int n = 0; n < 6; ++n) stress[n] = site.value(kNormal + n);
     const auto m = moduli(site, 0);
     const auto d = derivatives<1>(site);
-    const std::array strain{d[0][0], d[1][1], d[2][2], d[1][2] + d[2][1], d[0][2] + d[2][0], d[0][1] + d[1][0]};
+    const std::array strain{d[0][0],           d[1][1],           d[2][2],
+                            d[1][2] + d[2][1], d[0][2] + d[2][0], d[0][1] + d[1][0]};
     for (int l = 0; kMedium == MediumForm::relaxing && l < site.mechanisms(); ++l) {
       const auto defects = moduli(site, 1 + l);
       UNDULA_UNROLL
-      for (int n = 0; n < 6; ++n) stress[n] = stress[n] - relax(site, l, kMechanisms + 6 * l + n, hooke(defects, strain, n));
+      for (int n = 0; n < 6; ++n)
+        stress[n] = stress[n] - relax(site, l, kMechanisms + 6 * l + n, hooke(defects, strain, n));
     }
     UNDULA_UNROLL
     for (int n = 0; n < 6; ++n) site.store(kNormal + n, stress[n] + hooke(m, strain, n));

@@ -30,7 +30,8 @@ Maxwell::Maxwell(const Scenario& scenario) : scenario_(scenario), frame_(choose_
       most_permeability = std::max(most_permeability, substance.permeability);
     });
   }
-  stepping_ = {Yee::kForm, {{{0, Yee::kFields}}}, Yee::kFields, Yee::kLayerMemories, 1, false, {}, 2 * Yee::kFields};
+  stepping_ = {Yee::kForm, {{{0, Yee::kFields}}}, Yee::kFields, Yee::kLayerMemories, 1, false,
+               {},         2 * Yee::kFields};
   if (std::isinf(least_permittivity_)) least_permittivity_ = least_permeability_ = 1;
   permeability_varies_ = most_permeability > least_permeability_;
 }
@@ -66,7 +67,8 @@ double Maxwell::shortest_wavelength(double frequency) const {
     material.for_each_extreme([&](const Substance& substance) {
       const std::complex<double> permittivity = permittivity_at(substance, frequency);
       // No wave travels in a metal, so its skin depth is not a wavelength to resolve.
-      if (substance.perfect_conductor || permittivity.imag() > kMetalLossTangent * permittivity.real()) return;
+      if (substance.perfect_conductor || permittivity.imag() > kMetalLossTangent * permittivity.real())
+        return;
       index = std::max(index, std::sqrt(permittivity * substance.permeability).real());
     });
   }
@@ -76,7 +78,8 @@ double Maxwell::shortest_wavelength(double frequency) const {
 CoefficientRule Maxwell::coefficient_rule() const {
   const double peak = scenario_.band.peak;
   const double frequency = peak > 0 ? peak : 0.01 / scenario_.time_step;
-  return {Yee::kCoefficients, [this, frequency](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+  return {Yee::kCoefficients, [this, frequency](const Medium& medium, const Scene& scene, const Index3& point,
+                                                std::span<double> out) {
             coefficients_at(medium, scene, point, frequency, out);
           }};
 }
@@ -90,8 +93,10 @@ void Maxwell::coefficients_at(const Medium& medium, const Scene& scene, const In
     const Cell on_edge{medium, scene, point, fields_[Yee::kE + c].stagger, c};
     out[Yee::kKeepE + slot] = out[Yee::kGainE + slot] = 0;
     if (!scene.touches_conductor(point, on_edge.stagger, scenario_.materials)) {
-      const Dielectric dielectric = effective_dielectric(on_edge, frequency).value_or(Dielectric{least_permittivity_, 0});
-      const double permittivity = kVacuumPermittivity * std::max(dielectric.permittivity, least_permittivity_);
+      const Dielectric dielectric =
+          effective_dielectric(on_edge, frequency).value_or(Dielectric{least_permittivity_, 0});
+      const double permittivity =
+          kVacuumPermittivity * std::max(dielectric.permittivity, least_permittivity_);
       const double loss = dielectric.conductivity * step / (2 * permittivity);
       out[Yee::kKeepE + slot] = (1 - loss) / (1 + loss);
       out[Yee::kGainE + slot] = step / (permittivity * spacing * (1 + loss));
@@ -99,7 +104,8 @@ void Maxwell::coefficients_at(const Medium& medium, const Scene& scene, const In
 
     double permeability = least_permeability_;
     if (permeability_varies_) {
-      permeability = effective_permeability({medium, scene, point, fields_[Yee::kH + c].stagger, c}).value_or(permeability);
+      permeability = effective_permeability({medium, scene, point, fields_[Yee::kH + c].stagger, c})
+                         .value_or(permeability);
     }
     out[Yee::kGainH + slot] = -step / (kVacuumPermeability * permeability * spacing);
   }

@@ -35,7 +35,9 @@ class HarmonicMean {
 }  // namespace
 
 Mechanical::Mechanical(const Scenario& scenario)
-    : scenario_(scenario), frame_(choose_frame(scenario.grid)), band_(scenario.band.high > 0 ? scenario.band : Band{1, 1, 1}) {
+    : scenario_(scenario),
+      frame_(choose_frame(scenario.grid)),
+      band_(scenario.band.high > 0 ? scenario.band : Band{1, 1, 1}) {
   std::vector<Loss> losses;
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
@@ -48,7 +50,8 @@ Mechanical::Mechanical(const Scenario& scenario)
 
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
-      const double modulus = relaxation_.modulus(substance.density * square(substance.vp), p_loss(substance)).unrelaxed;
+      const double modulus =
+          relaxation_.modulus(substance.density * square(substance.vp), p_loss(substance)).unrelaxed;
       fastest_ = std::max(fastest_, std::sqrt(modulus / substance.density));
       stiffest_ = std::max(stiffest_, modulus);
       lightest_ = std::min(lightest_, substance.density);
@@ -96,7 +99,8 @@ double Mechanical::stability_limit() const {
   } else {
     // Nearest neighbours average overlapping cells, so they are never faster than the fastest
     // material. The others can pair the stiffest material with the lightest.
-    for (int r = 0; r < kWidestRadius; ++r) reach += std::abs(weights.slope[r]) * (r == 0 ? fastest_ : std::sqrt(stiffest_ / lightest_));
+    for (int r = 0; r < kWidestRadius; ++r)
+      reach += std::abs(weights.slope[r]) * (r == 0 ? fastest_ : std::sqrt(stiffest_ / lightest_));
   }
   return 1 / (reach * inverse_diagonal(scenario_.grid));
 }
@@ -109,29 +113,37 @@ Loss Mechanical::p_loss(const Substance& substance) const {
   constexpr double kMegahertz = 1e6;
   const double reference = reference_of(substance);
   if (substance.absorption == 0) return {substance.inverse_qp, 0, reference};
-  const double nepers_per_metre = substance.absorption * std::pow(reference / kMegahertz, substance.absorption_power);
+  const double nepers_per_metre =
+      substance.absorption * std::pow(reference / kMegahertz, substance.absorption_power);
   return {nepers_per_metre * substance.vp / (kPi * reference), substance.absorption_power - 1, reference};
 }
 
-Loss Mechanical::s_loss(const Substance& substance) const { return {substance.inverse_qs, 0, reference_of(substance)}; }
+Loss Mechanical::s_loss(const Substance& substance) const {
+  return {substance.inverse_qs, 0, reference_of(substance)};
+}
 
 Mechanical::Moduli Mechanical::moduli_of(const Substance& substance) const {
   const double p_wave = substance.density * square(substance.vp);
   const double shear = substance.density * square(substance.vs);
   Moduli moduli{{p_wave, {}}, {shear, {}}};
-  if (mechanisms() > 0) moduli = {relaxation_.modulus(p_wave, p_loss(substance)), relaxation_.modulus(shear, s_loss(substance))};
+  if (mechanisms() > 0)
+    moduli = {relaxation_.modulus(p_wave, p_loss(substance)), relaxation_.modulus(shear, s_loss(substance))};
   moduli.bulk.unrelaxed -= 4.0 / 3 * moduli.shear.unrelaxed;
   for (int l = 0; l < mechanisms(); ++l) moduli.bulk.defect[l] -= 4.0 / 3 * moduli.shear.defect[l];
   return moduli;
 }
 
-double Mechanical::mean_density(const Medium& medium, const Scene& scene, const Index3& point, const Stagger3& stagger) const {
+double Mechanical::mean_density(const Medium& medium, const Scene& scene, const Index3& point,
+                                const Stagger3& stagger) const {
   double mean = 0;
-  medium.for_each_in_cell(scene, point, stagger, [&](const Substance& substance, double share) { mean += share * substance.density; });
+  medium.for_each_in_cell(scene, point, stagger, [&](const Substance& substance, double share) {
+    mean += share * substance.density;
+  });
   return mean;
 }
 
-Mechanical::Moduli Mechanical::mean_moduli(const Medium& medium, const Scene& scene, const Index3& point, const Stagger3& stagger) const {
+Mechanical::Moduli Mechanical::mean_moduli(const Medium& medium, const Scene& scene, const Index3& point,
+                                           const Stagger3& stagger) const {
   HarmonicMean bulk;
   HarmonicMean shear;
   medium.for_each_in_cell(scene, point, stagger, [&](const Substance& substance, double share) {

@@ -30,9 +30,11 @@ class Mechanical : public Physics {
     Modulus shear;
   };
 
-  double mean_density(const Medium& medium, const Scene& scene, const Index3& point, const Stagger3& stagger) const;
+  double mean_density(const Medium& medium, const Scene& scene, const Index3& point,
+                      const Stagger3& stagger) const;
   /// Harmonic means, so that a cell with any fluid in it bears no shear.
-  Moduli mean_moduli(const Medium& medium, const Scene& scene, const Index3& point, const Stagger3& stagger) const;
+  Moduli mean_moduli(const Medium& medium, const Scene& scene, const Index3& point,
+                     const Stagger3& stagger) const;
 
   /// Writes what a step adds to a stress for a unit of strain difference, then at every `stride`
   /// what it adds to each mechanism. The mechanisms are stepped by the trapezoid rule.

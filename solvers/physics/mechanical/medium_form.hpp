@@ -13,7 +13,9 @@ enum class MediumForm {
 };
 
 /// One point along an axis.
-UNDULA_INLINE constexpr std::array<int, 3> step_along(int axis) { return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0}; }
+UNDULA_INLINE constexpr std::array<int, 3> step_along(int axis) {
+  return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0};
+}
 
 /// What velocity component `c` gains for a unit of stress difference. Both forms keep it first:
 /// packed, as three coefficients; dense, as half its inverse at the nodes.
@@ -28,7 +30,8 @@ UNDULA_INLINE typename Site::Pack buoyancy(const Site& site, int c) {
 
 /// Steps one mechanism's state by `gained`, and returns what it takes from the stress in this step.
 template <class Site>
-UNDULA_INLINE typename Site::Pack relax(const Site& site, int mechanism, int slot, const typename Site::Pack& gained) {
+UNDULA_INLINE typename Site::Pack relax(const Site& site, int mechanism, int slot,
+                                        const typename Site::Pack& gained) {
   const auto state = site.value(slot);
   site.store(slot, fma(site.relaxation(mechanism), state, gained));
   return state;

@@ -1,0 +1,185 @@
+"""Models from files, tables and surveys, through the built program."""
+
+import copy
+import re
+
+import h5py
+import numpy as np
+import pytest
+import segyio
+
+from program import assert_same_bits, datasets, run, save, summary, undula
+
+PULSE = {"type": "ricker", "frequency": 12}
+VP = np.linspace(1500, 2500, 9)[:, None] + np.linspace(0, 300, 13)  # (z, x)
+
+
+def section(physics="acoustic", **material):
+    field = "p" if physics == "acoustic" else "vz"
+    source = {"type": "point", "position": [150, 0, 14], "waveform": PULSE}
+    line = {"from": [200, 0, 20], "to": [400, 0, 20], "count": 5}
+    return {
+        "physics": physics,
+        "grid": {"min": [0, 0, 0], "max": [600, 0, 400], "spacing": 10},
+        "time": {"steps": 300, "step": 1e-3},
+        "boundaries": {"z_min": "free"},
+        "materials": {"earth": {"vp": 2000} | material},
+        "sources": [source if field == "p" else source | {"direction": [0, 0, 1]}],
+        "monitors": {"rx": {"type": "probe", "fields": [field], "line": line}},
+    }
+
+
+def assert_close(got, wanted, tolerance):
+    assert np.linalg.norm(got - wanted) <= tolerance * np.linalg.norm(wanted) > 0
+
+
+def test_a_model_reads_the_same_from_every_format(tmp_path):
+    with h5py.File(tmp_path / "model.h5", "w") as file:
+        file["vp"] = VP
+    np.save(tmp_path / "vp.npy", VP.T / 1000)
+    VP.astype(">f4").tofile(tmp_path / "vp.bin")
+    traces = np.ascontiguousarray(VP.T, np.float32)
+    segyio.tools.from_array2D(tmp_path / "vp.sgy", traces, format=5)
+    models = [
+        {"file": "model.h5", "dataset": "vp"},
+        {"file": "vp.npy", "axes": "xz", "unit": "km/s"},
+        {"file": "vp.bin", "shape": [9, 13], "byte_order": "big"},
+        {"file": "vp.sgy"},
+    ]
+    got = [datasets(run(tmp_path, section(vp=m), name=str(n))) for n, m in enumerate(models)]
+    for other in got[1:]:
+        assert_close(other["rx/p"], got[0]["rx/p"], 1e-5)
+
+
+@pytest.mark.parametrize("physics", ["acoustic", "elastic"])
+def test_models_and_labels_give_what_shapes_give(tmp_path, physics):
+    layers = {
+        "water": {"vp": 1500, "density": 1000, "vs": 0},
+        "rock": {"vp": 2600, "density": 2100, "vs": 1400},
+    }
+    if physics == "acoustic":
+        layers = {name: {"vp": m["vp"], "density": m["density"]} for name, m in layers.items()}
+    floor = {"shape": "box", "min": [-1, -1, 105], "max": [700, 1, 500], "material": "rock"}
+    shapes = section(physics) | {"materials": layers, "background": "water", "geometry": [floor]}
+    wanted = datasets(run(tmp_path, shapes, name="shapes"))
+
+    labels = (np.arange(41) > 10)[:, None] * np.ones(61, np.uint8)
+    np.save(tmp_path / "labels.npy", labels)
+    for key in layers["rock"]:
+        np.save(
+            tmp_path / f"{key}.npy", np.where(labels, layers["rock"][key], layers["water"][key])
+        )
+    labelled = {"labels": {"file": "labels.npy", "materials": {0: "water", 1: "rock"}}}
+    name = "rx/p" if physics == "acoustic" else "rx/vz"
+    for n, earth in enumerate([labelled, {key: {"file": f"{key}.npy"} for key in layers["rock"]}]):
+        job = section(physics) | {"materials": layers | {"earth": earth}, "background": "earth"}
+        alone = datasets(run(tmp_path, job, name=f"alone{n}"))
+        assert_close(alone[name], wanted[name], 1e-4)
+        assert_same_bits(datasets(run(tmp_path, job, name=f"split{n}", ranks=4)), alone)
+
+
+@pytest.mark.parametrize(
+    ("material", "words"),
+    [
+        ({"vp": 1.5}, r"is it in km/s"),
+        ({"vp": {"file": "slow.npy"}}, r"unit: km/s"),
+        ({"vs": 1900}, r"too large for a vp"),
+        ({"vp": {"file": "vp.npy"}, "vs": 1400}, r"too large for a vp of 1500 m/s at \(0 m"),
+        ({"vp": {"file": "nan.npy"}}, r"nan at sample \(x 3, y 0, z 2\), at \(150 m, 0 m, 100 m\)"),
+        ({"density": {"file": "negative.npy"}}, r"above 0"),
+        ({"vp": {"file": "short.bin", "shape": [9, 13]}}, r"468.*464|464.*468"),
+        ({"qp": 50}, r"both 'qp' and 'qs'"),
+        ({"permittivity": 2}, r"is for maxwell, not elastic"),
+    ],
+)
+def test_a_bad_material_is_named_once(tmp_path, material, words):
+    holed = VP.copy()
+    holed[2, 3] = np.nan
+    for name, values in {"vp": VP, "slow": VP / 1000, "nan": holed, "negative": -VP}.items():
+        np.save(tmp_path / name, values)
+    (tmp_path / "short.bin").write_bytes(VP.astype("<f4").tobytes()[:-4])
+    path = save(tmp_path, section("elastic", **({"vs": 1000, "density": 2000} | material)))
+    done = undula("run", path, ranks=2, status=2)
+    assert len(re.findall(r"case\.yaml:\d+:\d+: .*(?:" + words + ")", done.stderr)) == 1, (
+        done.stderr
+    )
+    assert not (tmp_path / "case.out").exists()
+
+
+def test_pressure_on_a_free_surface_is_warned_of(tmp_path):
+    job = section()
+    job["sources"][0]["position"][2] = job["monitors"]["rx"]["line"]["to"][2] = 0
+    assert undula("check", save(tmp_path, job)).stderr.count("free surface") == 2
+
+
+def test_a_table_of_sources_is_the_sources_listed(tmp_path):
+    job = section("elastic", vs=1000, density=2000)
+    (tmp_path / "faults.csv").write_text(
+        "Z;x (km);strike;dip;rake;amplitude;delay (ms)\n"
+        "50;0,15;0;45;90;2e9;0\n90;0,3;90;60;-90;1e9;20\n"
+    )
+    quake = {"type": "moment", "waveform": PULSE}
+    later = {"position": [300, 0, 90], "waveform": PULSE | {"delay": 0.145}}
+    job["sources"] = [
+        quake | {"position": [150, 0, 50], "tensor": {"yy": -2e9, "zz": 2e9}},
+        quake | later | {"strike": 90, "dip": 60, "rake": -90, "amplitude": 1e9},
+    ]
+    listed = datasets(run(tmp_path, job, name="listed"))
+    job["sources"] = [quake | {"table": "faults.csv"}]
+    assert_close(datasets(run(tmp_path, job))["rx/vz"], listed["rx/vz"], 1e-5)
+
+
+def survey():
+    job = section(density=1000, qp=40) | {
+        "survey": {"positions": [[x, 0, 14] for x in (50, 150, 275)]}
+    }
+    job["monitors"]["rx"] |= {"spread": "moving", "every": "4 ms", "segy": True}
+    job["monitors"]["map"] = {"type": "rms", "fields": ["p"], "stride": 4}
+    return job
+
+
+@pytest.fixture(scope="module")
+def surveyed(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("survey"), survey())
+
+
+def test_each_shot_is_the_single_run_of_its_place(surveyed, tmp_path):
+    job = survey()
+    del job["survey"], job["monitors"]["rx"]["spread"]
+    single, shots = datasets(run(tmp_path, job)), datasets(surveyed)
+    np.testing.assert_array_equal(shots["rx/p"][1], single["rx/p"])
+    np.testing.assert_array_equal(shots["map/p"][1], single["map/p"])
+    np.testing.assert_allclose(shots["rx/x"][2], np.linspace(325, 525, 5))
+    assert summary(surveyed)["shots"] == 3
+
+
+@pytest.mark.parametrize(("ranks", "flags"), [(2, []), (4, []), (3, ["--ranks-per-shot", 3])])
+def test_groups_of_ranks_give_the_same_survey(surveyed, tmp_path, ranks, flags):
+    output = run(tmp_path, survey(), *flags, ranks=ranks)
+    assert_same_bits(datasets(output), datasets(surveyed))
+
+
+def test_gathers_go_to_segy_whose_headers_can_drive_the_survey_again(surveyed, tmp_path):
+    path = surveyed / "gathers" / "rx_p.sgy"
+    wanted = datasets(surveyed)["rx/p"]
+    with segyio.open(path, ignore_geometry=True) as file:
+        np.testing.assert_array_equal(file.trace.raw[:], wanted.transpose(0, 2, 1).reshape(15, -1))
+        assert segyio.tools.dt(file) == 4000
+        last, key = file.header[14], segyio.TraceField
+        scale = -last[key.SourceGroupScalar]
+        assert (last[key.FieldRecord], last[key.offset]) == (3, 250)
+        assert (last[key.SourceX] / scale, last[key.GroupX] / scale) == (275, 525)
+    job = copy.deepcopy(survey()) | {"survey": {"segy": str(path)}}
+    job["monitors"] = {"rx": {"type": "probe", "fields": ["p"], "spread": "segy", "every": "4 ms"}}
+    np.testing.assert_array_equal(datasets(run(tmp_path, job))["rx/p"], wanted)
+
+
+def test_a_shot_that_would_leave_the_grid_is_refused(tmp_path):
+    (tmp_path / "shots.csv").write_text("x,z\n100,14\n500,14\n")
+    done = undula("check", save(tmp_path, survey() | {"survey": {"table": "shots.csv"}}), status=2)
+    assert "in shot 1 the receiver at" in done.stderr
+
+
+def test_the_resolved_survey_runs_again(surveyed, tmp_path):
+    undula("run", surveyed / "resolved.yaml", "-o", tmp_path, "--backend", "cpu")
+    assert_same_bits(datasets(tmp_path), datasets(surveyed))
