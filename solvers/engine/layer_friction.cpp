@@ -18,7 +18,7 @@ LayerFriction::LayerFriction(const Job& job, const StateLayout& layout) : backen
         const Box plane = stored.with_range(a, point, point + 1);
         const Index3 stride = frame.to_storage(array.stride);
         planes.push_back({frame.to_storage(plane.extents()), array.offset(plane.low), stride,
-                          array.offset(plane.low), stride, std::exp(-in_a_step * square(depth))});
+                          array.offset(plane.low), stride, std::exp(-in_a_step * depth)});
       }
     }
     by_axis_[a] = {backend_, planes};

@@ -6,7 +6,7 @@
 
 namespace undula {
 
-/// Applies Stepping::layer_friction, which grows as the square of the depth into a layer.
+/// Applies Stepping::layer_friction, which grows in step with the depth into a layer.
 class LayerFriction {
  public:
   LayerFriction(const Job& job, const StateLayout& layout);

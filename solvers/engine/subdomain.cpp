@@ -68,7 +68,9 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
   const Axis& along = job.scenario.grid[axis];
   const Box& stored = layout.field.box();
   const Box owned = job.decomposition.owned(job.communicator.rank());
-  const LayerTuning tuning{job.scenario.time_step, job.physics.fastest_speed(), job.scenario.band};
+  LayerTuning tuning{job.scenario.time_step, job.physics.fastest_speed(), job.scenario.band};
+  // A larger shift makes the layer all but lossless for the slow waves that the friction is to damp.
+  if (job.physics.stepping().layer_friction > 0) tuning.band.low = tuning.band.peak;
 
   SweepAxis<Real>& described = sweep_.axis[storage_axis];
   const LayerStorage& layers = layout.layers[storage_axis];

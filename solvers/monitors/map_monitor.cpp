@@ -45,14 +45,18 @@ std::vector<std::complex<double>> MapMonitor<Real>::phasors_at(Index step) const
 
 template <class Real>
 void MapMonitor<Real>::observe(Index step) {
-  if (step < request_.first_step || step % request_.every != 0) return;
-  ++records_;
-  if (request_.kind == MonitorKind::dft) {
+  if (step % request_.every != 0) return;
+  const bool started = step >= request_.first_step;
+  // A pulse counts whole, even if it has left the source before the monitor starts.
+  if (request_.kind == MonitorKind::dft &&
+      (started || !std::holds_alternative<Sine>(*first_source_.waveform))) {
     phasors_ = phasors_at(step);
     const double driven =
         value_at(*first_source_.waveform, static_cast<double>(step) * job_.scenario.time_step);
     for (std::size_t f = 0; f < phasors_.size(); ++f) of_source_[f] += driven * phasors_[f];
   }
+  if (!started) return;
+  ++records_;
   for (Channel<Real>& channel : channels_) channel.sampler.begin_record();
   accumulate_complete_records();
 }

@@ -22,7 +22,8 @@ double halo_area(const Grid& grid, const Index3& parts) {
   double area = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Index cuts = grid[axis].periodic() && parts[axis] > 1 ? parts[axis] : parts[axis] - 1;
-    area += static_cast<double>(cuts) * static_cast<double>(grid.total_cells() / grid[axis].total_cells());
+    area += static_cast<double>(cuts) * static_cast<double>(grid.total_cells()) /
+            static_cast<double>(grid[axis].total_cells());
   }
   return area;
 }

@@ -181,6 +181,20 @@ TEST(Monitors, AResampledProbeHasTheExactTimesAndNoAliases) {
             0.003);
 }
 
+TEST(Monitors, ATransformIsRightAfterALateStartAndBesideAnotherSine) {
+  const std::string monitor =
+      "monitors.f={type: dft, frequencies: [10], fields: [p], positions: [[0, 0, 2100]]}";
+  for (const Overrides& job :
+       {Overrides{monitor, "time.step=0.2 ms", "monitors.f.start=0.5"},
+        {monitor, "time={duration: 3, step: 0.2 ms}", "sources.0.waveform={type: sine, frequency: 10}",
+         "sources.1={type: piston, position: [0, 0, 900], direction: [0, 0, 1], diameter: 1, amplitude: 2 "
+         "kPa, "
+         "waveform: {type: sine, frequency: 7}}"}}) {
+    const Trace amplitude = simulate(kTube, job).values.at("f/p");
+    EXPECT_NEAR(std::hypot(amplitude[0], amplitude[1]), 2e3, 10);
+  }
+}
+
 TEST(Monitors, MapsAndTransformsGiveTheAmplitudeAndPhaseOfAWave) {
   const std::string at = "fields: [p], min: [0, 0, 1240], max: [0, 0, 1240]";
   const std::complex<double> wanted = std::polar(2e3, 2 * kPi * 10 * 340 / 1500);

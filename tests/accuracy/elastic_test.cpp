@@ -143,17 +143,38 @@ TEST(Elastic, AForceOnAFreeSurfaceSendsLambsRayleighWave) {
   EXPECT_NEAR(std::abs(at("rx/vx", 0)) / (2 * kPi * 8 * force / 8e9), 0.125, 0.004);
 }
 
+constexpr const char* kWater = "{vp: 1500, vs: 0, density: 1000}";
+
+/// What a probe near the side of a small section hears, at the depth of the source.
+Trace under_a_layer(const char* top, double depth, Overrides more) {
+  more.insert(more.begin(),
+              {"grid={min: [0, 0, 0], max: [300, 0, 300], spacing: 10}", "time={steps: 100000}",
+               fmt::format("materials.top={}", top),
+               "geometry=[{shape: box, min: [-.inf, -.inf, 0], max: [.inf, .inf, 63], material: top}]",
+               fmt::format("sources.0.position=[102, 0, {}]", depth),
+               fmt::format("monitors.rx.positions=[[280, 0, {}]]", depth)});
+  return simulate(kHalfPlane, more).trace("rx/vz");
+}
+
 TEST(Elastic, TheLayersStayQuietWithSurfaceWavesAndWaterEnteringThem) {
-  for (const char* top : {"{vp: 2000, vs: 800, density: 1800}", "{vp: 1500, vs: 0, density: 1000}"}) {
-    const Trace speed =
-        simulate(kHalfPlane,
-                 {"grid={min: [0, 0, 0], max: [300, 0, 300], spacing: 10}", "time={steps: 100000}",
-                  fmt::format("materials.top={}", top),
-                  "geometry=[{shape: box, min: [-.inf, -.inf, 0], max: [.inf, .inf, 63], material: top}]",
-                  "sources.0.position=[102, 0, 70]", "monitors.rx.positions=[[280, 0, 70]]"})
-            .trace("rx/vz");
+  for (const auto& [top, depth] : {std::pair{"{vp: 2000, vs: 800, density: 1800}", 70.0}, {kWater, 150.0}}) {
+    const Trace speed = under_a_layer(top, depth, {});
     EXPECT_LT(peak_of({speed.begin() + 50000, speed.end()}), 1e-4 * peak_of(speed)) << top;
   }
+}
+
+TEST(Elastic, TheSpuriousWaveOfASeaFloorDiesAwayAtTheWidestStencil) {
+  const Trace speed = under_a_layer(kWater, 70, {"grid.order=8"});
+  EXPECT_LT(peak_of({speed.begin() + 75000, speed.end()}),
+            peak_of({speed.begin() + 10000, speed.begin() + 35000}));
+}
+
+TEST(Elastic, TheLayersEchoLittleUnderWater) {
+  const Trace near = under_a_layer(kWater, 150, {"time={steps: 500}"});
+  EXPECT_LT(misfit(near, under_a_layer(
+                             kWater, 150,
+                             {"time={steps: 500}", "grid.min=[-1400, 0, 0]", "grid.max=[1700, 0, 1600]"})),
+            0.01);
 }
 
 TEST(Elastic, AClosedBoxWithEveryKindOfWallKeepsItsEnergy) {

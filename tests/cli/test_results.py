@@ -99,11 +99,17 @@ def test_a_run_that_blows_up_stops_and_says_where(tmp_path, ranks):
     assert len(datasets(tmp_path / "case.out")["rx/time"]) == int(step)
 
 
+def test_a_wave_that_grows_beside_a_layer_stops_the_run(tmp_path):
+    job = awkward_job(10**6) | {"monitors": {}}
+    assert "grown a thousandfold" in undula("run", save(tmp_path, job), status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("ending", "status"), [(signal.SIGKILL, "running"), (signal.SIGTERM, "stopped")]
 )
 def test_a_signal_leaves_the_records_so_far_whole(tmp_path, ending, status):
     job = awkward_job(10**9)
+    job["boundaries"]["x"] = "pec"
     job["monitors"] = {"rx": job["monitors"]["rx"] | {"positions": [[3, 4, 5]]}}
     path = save(tmp_path, job)
     with subprocess.Popen(command("run", path, "--backend", "cpu")) as process:

@@ -69,7 +69,8 @@ def test_models_and_labels_give_what_shapes_give(tmp_path, physics):
         np.save(
             tmp_path / f"{key}.npy", np.where(labels, layers["rock"][key], layers["water"][key])
         )
-    labelled = {"labels": {"file": "labels.npy", "materials": {0: "water", 1: "rock"}}}
+    labelled = {"labels": {"file": "labels.npy", "materials": {0: "water", 1: "rock", 7: "absent"}}}
+    layers["absent"] = layers["rock"] | {"vp": 50000}
     name = "rx/p" if physics == "acoustic" else "rx/vz"
     for n, earth in enumerate([labelled, {key: {"file": f"{key}.npy"} for key in layers["rock"]}]):
         job = section(physics) | {"materials": layers | {"earth": earth}, "background": "earth"}
@@ -88,6 +89,9 @@ def test_models_and_labels_give_what_shapes_give(tmp_path, physics):
         ({"vp": {"file": "nan.npy"}}, r"nan at sample \(x 3, y 0, z 2\), at \(150 m, 0 m, 100 m\)"),
         ({"density": {"file": "negative.npy"}}, r"above 0"),
         ({"vp": {"file": "short.bin", "shape": [9, 13]}}, r"468.*464|464.*468"),
+        ({"vs": 1600, "qp": 500, "qs": 5}, r"raise qs"),
+        ({"vp": {"file": "vp.npy", "unit": "km/s"}}, r"faster than any sound"),
+        ({"vp": {"file": "vp.npy", "max": [0.6, 0, 0.4]}}, r"within one cell"),
         ({"qp": 50}, r"both 'qp' and 'qs'"),
         ({"permittivity": 2}, r"is for maxwell, not elastic"),
     ],

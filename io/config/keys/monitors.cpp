@@ -98,16 +98,16 @@ Type<MonitorConfig> monitor() {
             Record<EnergyConfig>().optional("every", &EnergyConfig::every, interval(), kEveryHelp))
       .when("peak", "The largest magnitude that fields reach, on the nodes of a region.", map<PeakConfig>())
       .when("rms", "Their root mean square there.", map<RmsConfig>())
-      .when(
-          "dft",
-          "Complex amplitudes, for time dependence exp(-i omega t), as if the first source ran steadily at "
-          "each frequency "
-          "with its amplitude. It takes a region, or points.",
-          at_points(on_lattice<DftConfig>())
-              .required("frequencies", &DftConfig::frequencies, list_of(quantity(kFrequency, kPositive), 1),
-                        "Within the first source's band.")
-              .optional("start", &DftConfig::start, quantity(kTime, kNotNegative),
-                        "Earlier times are left out. By default 0; for a sine, four periods before the end."))
+      .when("dft",
+            "Complex amplitudes, for time dependence exp(-i omega t), as if the first source ran steadily at "
+            "each frequency "
+            "with its amplitude. It takes a region, or points.",
+            at_points(on_lattice<DftConfig>())
+                .required("frequencies", &DftConfig::frequencies, list_of(quantity(kFrequency, kPositive), 1),
+                          "Within the first source's band.")
+                .optional("start", &DftConfig::start, quantity(kTime, kNotNegative),
+                          "Earlier times are left out. By default 0; for a sine, four periods (or beats with "
+                          "another) before the end."))
       .type();
 }
 

@@ -56,6 +56,9 @@ void Resolution::advise() const {
     const Source& source = scenario.sources[n];
     const Cursor at = root["sources"][entry_of_source[n]];
     if (n == 0 || entry_of_source[n] != entry_of_source[n - 1]) advise_on_source(at, scenario, source);
+    if (source.delay > static_cast<double>(scenario.steps) * scenario.time_step) {
+      at.warn("a delay here is longer than the whole run; check its unit (a bare number is in seconds)");
+    }
     for (Index shot = 0; shot < scenario.runs() && source.excitation == Excitation::pressure; ++shot) {
       if (!is_on_free_surface(scenario, source.region.min + scenario.shift_of(shot))) continue;
       at.warn("a source of pressure on a free surface radiates nothing; put it below the surface");
@@ -84,9 +87,13 @@ void Resolution::advise() const {
     const auto on_surface = [&](const Vec3& position) {
       return is_on_free_surface(scenario, position + probe->offsets.front());
     };
-    if (probe != nullptr && std::any_of(probe->positions.begin(), probe->positions.end(), on_surface)) {
+    for (Index shot = 0;
+         probe != nullptr && shot < (probe->spread == Probe::Spread::fixed ? 1 : scenario.runs()); ++shot) {
+      const std::vector<Vec3> positions = scenario.positions_in(shot, *probe);
+      if (std::none_of(positions.begin(), positions.end(), on_surface)) continue;
       root["monitors"][n].warn(
           "the pressure on a free surface is always zero; put the points below the surface");
+      break;
     }
   }
 }

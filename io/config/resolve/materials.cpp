@@ -14,6 +14,7 @@ constexpr double kNepersPerMetreInDbPerCm = 100 / 8.685889638065037;
 constexpr double kWaterDensity = 1000;
 /// Slower than any sound, and faster than any that was meant in km/s.
 constexpr double kSlowestSpeed = 15;
+constexpr double kFastestSpeed = 100e3;
 
 double same(double value) { return value; }
 double inverse(double value) { return 1 / value; }
@@ -91,6 +92,11 @@ bool check_sizes(const Cursor& at, const MaterialConfig& given, const Substance&
   if (given.density && most.density < 20 && least.vp > 1400) {
     at["density"].warn(fmt::format(
         "a density of {:.4g} kg/m^3 is that of a gas; if it is in g/cm^3, write that unit", most.density));
+  }
+  if (most.vp > kFastestSpeed) {
+    at["vp"].error(
+        fmt::format("vp: {} is faster than any sound; check its unit", with_prefix(most.vp, "m/s")));
+    return false;
   }
   if (given.vp && least.vp < kSlowestSpeed) return too_slow("vp", *given.vp, least.vp);
   if (given.vs && most.vs > 0 && most.vs < kSlowestSpeed && !given.vs->path.empty())

@@ -1,5 +1,6 @@
 #include "io/config/resolve/models.hpp"
 
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -53,6 +54,11 @@ std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& a
       if (samples > 1 && (model.region.max[a] < grid[a].min || model.region.min[a] > grid[a].max)) {
         throw InputError(fmt::format("{} lies outside the grid in {}; check its 'min' and 'max'", given.path,
                                      kAxisNames[a]));
+      }
+      if (samples > 2 && !grid[a].collapsed() && resolution.grid_known &&
+          model.region.max[a] - model.region.min[a] < grid[a].spacing()) {
+        throw InputError(fmt::format("{} lies within one cell in {}; check the units of its 'min' and 'max'",
+                                     given.path, kAxisNames[a]));
       }
     }
     scan(model);
@@ -112,17 +118,27 @@ std::optional<CheckedModel> open_property(const Resolution& resolution, const Cu
 }
 
 std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given,
-                                 const std::map<Index, Substance>& known) {
-  return open_and_scan(resolution, at, given, [&](const Model& opened) {
+                                 std::map<Index, Substance>& known) {
+  std::set<Index> seen;
+  std::optional<Model> model = open_and_scan(resolution, at, given, [&](const Model& opened) {
     double previous = std::nan("");
     for_each_value(opened, resolution.communicator, [&](double label, const Index3& sample) {
       if (std::exchange(previous, label) == label) return;
-      if (std::abs(label) < 1e15 && label == std::floor(label) && known.contains(static_cast<Index>(label)))
+      if (std::abs(label) < 1e15 && label == std::floor(label) && known.contains(static_cast<Index>(label))) {
+        seen.insert(static_cast<Index>(label));
         return;
+      }
       throw InputError(fmt::format("{} holds the label {} at {}; give it a material under 'materials'",
                                    given.path, label, place_of(opened, sample)));
     });
   });
+  if (!model) return model;
+  std::vector<double> held;
+  for (const auto& entry : known) held.push_back(seen.contains(entry.first) ? 1 : 0);
+  resolution.communicator.max(held);
+  auto entry = known.begin();
+  for (const double anywhere : held) entry = anywhere > 0 ? std::next(entry) : known.erase(entry);
+  return model;
 }
 
 bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Material& material) {

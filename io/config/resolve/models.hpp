@@ -17,8 +17,9 @@ std::optional<CheckedModel> open_property(const Resolution& resolution, const Cu
                                           PropertyConfig& given, const QuantityKind& kind, const Range& range,
                                           const std::function<double(double)>& convert);
 
+/// Drops from `known` the labels that the file does not hold, so that they do not set the time step.
 std::optional<Model> open_labels(const Resolution& resolution, const Cursor& at, LabelsConfig& given,
-                                 const std::map<Index, Substance>& known);
+                                 std::map<Index, Substance>& known);
 
 /// Reports a place where vs is so near vp that the bulk modulus is not positive.
 bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Material& material);

@@ -128,7 +128,20 @@ class MonitorResolver {
     request_.every =
         static_cast<Index>(std::clamp(1 / (kSamplesInPeriod * highest * scenario_.time_step), 1.0, 1e15));
     const double duration = static_cast<double>(scenario_.steps) * scenario_.time_step;
-    start_at(given.start.value_or(steady ? std::max(duration - kPeriodsOfASine / band.peak, 0.0) : 0), 3);
+    // The window must hold as many beats with any other sine as it holds periods.
+    double slowest = band.peak;
+    for (const Source& source : scenario_.sources) {
+      const auto* other = std::get_if<Sine>(source.waveform.get());
+      if (other != nullptr && other->frequency != band.peak)
+        slowest = std::min(slowest, std::abs(other->frequency - band.peak));
+    }
+    const double needed = steady ? kPeriodsOfASine / slowest : span_of(waveform)[1];
+    if (needed > duration) {
+      at_.warn(fmt::format(
+          "the run is too short for a true transform; make it at least {}, and the waves' travel time",
+          with_prefix(needed, "s")));
+    }
+    start_at(given.start.value_or(steady ? std::max(duration - needed, 0.0) : 0), 3);
   }
 
   void resolve_fields(const std::vector<std::string>& names) const {

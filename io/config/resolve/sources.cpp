@@ -77,6 +77,8 @@ class SourceResolver {
     source_.excitation = Excitation::moment;
     const bool any_angle = given.strike || given.dip || given.rake;
     if (const auto& t = given.tensor) source_.tensor = {t->xx, t->yy, t->zz, t->yz, t->xz, t->xy};
+    if (at_["tensor"].given() && !given.table && source_.tensor == std::array<double, 6>{})
+      at_["tensor"].error("tensor: every entry is zero; give one a value");
     if (given.strike && given.dip && given.rake && !given.tensor) {
       source_.tensor = tensor_of_fault(*given.strike, *given.dip, *given.rake);
     } else if (at_.given() && (any_angle || (!given.tensor && !given.table))) {

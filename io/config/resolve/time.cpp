@@ -1,10 +1,33 @@
 #include <fmt/core.h>
 
 #include "io/config/resolve/resolve.hpp"
+#include "solvers/core/constants.hpp"
 #include "solvers/core/text.hpp"
 #include "solvers/engine/catalogue.hpp"
 
 namespace undula {
+namespace {
+
+/// Why a few relaxation mechanisms cannot stand for a substance's loss, or nothing if they can.
+std::string why_too_lossy(const Substance& substance, const Band& band, bool speeds_belong_together) {
+  // A modulus stiffens by about this over Q between the band and infinite frequency.
+  constexpr double kStiffening = 3;
+  for (const double frequency : {std::max(band.low, band.high / 30), band.high}) {
+    const double nepers_per_metre =
+        substance.absorption * std::pow(frequency / 1e6, substance.absorption_power);
+    if (nepers_per_metre * substance.vp * kLeastQuality > kPi * frequency) {
+      return fmt::format("its absorption at {} is a Q under {}; check that it is in dB/cm/MHz^y",
+                         with_prefix(frequency, "Hz"), kLeastQuality);
+    }
+  }
+  const double shear =
+      square(substance.vs) * (1 + kStiffening * std::max(substance.inverse_qs - substance.inverse_qp, 0.0));
+  if (speeds_belong_together && substance.vs > 0 && 4 * shear >= 3 * square(substance.vp))
+    return "qs is so far under qp that it would amplify compression; raise qs or lower qp";
+  return "";
+}
+
+}  // namespace
 
 void Resolution::resolve_time() {
   constexpr double kShareOfLimit = 0.99;
@@ -21,6 +44,15 @@ void Resolution::resolve_time() {
       std::any_of(config.monitors.begin(), config.monitors.end(),
                   [](const auto& monitor) { return std::holds_alternative<EnergyConfig>(monitor.second); });
   if (!grid_known || !materials_known || !at["step"].usable()) return;
+
+  for (const Material& material : scenario.materials) {
+    std::string why;
+    material.for_each_extreme([&](const Substance& substance) {
+      if (why.empty()) why = why_too_lossy(substance, scenario.band, material.gridded.empty());
+    });
+    if (!why.empty())
+      return root["materials"][material.name].error(fmt::format("{}: {}", material.name, why));
+  }
 
   const double limit = make_physics(scenario)->stability_limit();
   if (!std::isnormal(limit))

@@ -109,8 +109,6 @@ class FusedThread {
       site.neighbour[2][0] = fields_[2].followed_by(input(2)[Pack::kWidth]);
       site.neighbour[0][2] = above_[0];
       site.neighbour[1][2] = above_[1];
-      // Asked for a plane early: the next plane's loads would otherwise queue behind it.
-      if (at_[2] + 1 < end_plane_) next_pack_ = sweep_.pack_at({at_[0], at_[1], at_[2] + 1});
       if (kLayers == Layers::any) prefetch_layers(sweep_, at_, 0, Scheme::kLayerMemories);
       prefetch_next_plane();
       Scheme::template update<0>(site);
@@ -124,6 +122,7 @@ class FusedThread {
   template <class Shared>
   UNDULA_INLINE void second_half(const Shared& shared) {
     RegisterSite<Pack, kLayers> site = this->site();
+    if (inside_ && at_[2] + 1 < end_plane_) next_pack_ = sweep_.pack_at({at_[0], at_[1], at_[2] + 1});
     if (kept()) {
       site.neighbour[0][1] = shared.x[thread_ - packs_in_row_];
       site.neighbour[2][1] = shared.z[thread_ - packs_in_row_];
