@@ -26,16 +26,17 @@ class FusedRows {
       const int shared_plane = block.plane_end < planes ? block.plane_end - 1 : -1;
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
         for (int j = block.row_begin; j < block.row_end; ++j) {
-          if (j == shared_row || k == shared_plane) update<0>(sweep, j, k);
+          if (j == shared_row || k == shared_plane) update<0>(sweep, {j, k});
         }
       }
 #pragma omp barrier
       const int band = rows_in_cache(sizeof(Real) * 2 * Scheme::kFields * sweep.axis[0].count);
       for (int first = block.row_begin; first < block.row_end; first += band) {
+        const int end = first + band < block.row_end ? first + band : block.row_end;
         for (int k = block.plane_begin; k < block.plane_end; ++k) {
-          for (int j = first; j < first + band && j < block.row_end; ++j) {
-            if (j != shared_row && k != shared_plane) update<0>(sweep, j, k);
-            update<1>(sweep, j, k);
+          for (int j = first; j < end; ++j) {
+            if (j != shared_row && k != shared_plane) update<0>(sweep, {j, k});
+            update<1>(sweep, Row::in_band(j, k, first, end, block.plane_end));
           }
         }
       }
@@ -44,8 +45,8 @@ class FusedRows {
 
  private:
   template <int kHalf>
-  __attribute__((noinline)) static void update(const Sweep<Real>& sweep, int j, int k) {
-    update_row<Scheme, kHalf>(sweep, {j, k});
+  __attribute__((noinline)) static void update(const Sweep<Real>& sweep, const Row& row) {
+    update_row<Scheme, kHalf>(sweep, row);
   }
 };
 

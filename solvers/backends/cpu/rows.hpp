@@ -12,20 +12,43 @@ struct Row {
   int k = 0;
   int later_j = 0;
   int later_k = 0;
+
+  /// Row j of plane k, in a band of the rows [first, end) that goes on up to `end_plane`.
+  static UNDULA_INLINE Row in_band(int j, int k, int first, int end, int end_plane) {
+    constexpr int kRowsAhead = 3;
+    const int later = j + kRowsAhead;
+    if (later < end) return {j, k, later, k};
+    return {j, k, first + (later - end) % (end - first), k + 1 < end_plane ? k + 1 : k};
+  }
 };
 
 template <class Scheme, int kHalf, Layers kLayers, class Real>
 UNDULA_INLINE void update_span(const Sweep<Real>& sweep, int begin, int end, const Row& row) {
   using Site = MemorySite<Scheme, Simd<Real>, kLayers>;
   for (int i = begin; i < end; i += Simd<Real>::kWidth) {
-    // A wide stencil has more streams than the processor's own prefetcher follows.
-    if constexpr (Scheme::kForm != SchemeForm::curl_pair) {
+    // There are more streams than the processor's own prefetcher follows.
+    // A fused pass asks in its second half, which finds all that it needs in the cache.
+    if constexpr (Scheme::kForm != SchemeForm::curl_pair || kHalf == 1) {
       const std::array later{i, row.later_j, row.later_k};
-      for_each_stream<Scheme, kHalf>(sweep, later, Site::pack_at(sweep, later),
-                                     [](const void* address)
-                                         UNDULA_LAMBDA { __builtin_prefetch(address, 0, 2); });
+      for_each_stream<Scheme, kHalf>(
+          sweep, later, Scheme::kForm == SchemeForm::second_order ? sweep.pack_at(later) : 0,
+          [](const void* address) UNDULA_LAMBDA { __builtin_prefetch(address, 0, 2); });
     }
     Scheme::template update<kHalf>(Site(sweep, {i, row.j, row.k}, Site::pack_at(sweep, {i, row.j, row.k})));
+  }
+}
+
+/// What a row reads once: which coefficients it has, and the memory of the layers at its ends.
+template <class Scheme, class Real>
+UNDULA_INLINE void prefetch_row_ends(const Sweep<Real>& sweep, int j, int k) {
+  const SweepAxis<Real>& row = sweep.axis[0];
+  if (Scheme::kDenseArrays == 0)
+    __builtin_prefetch(sweep.pack_of_run +
+                       (Index{k} * sweep.axis[1].count + j + 1) * (row.count / kPackWidth));
+  const Real* memory = sweep.state + row.memory_start + j * row.memory_stride[1] + k * row.memory_stride[2];
+  for (int n = 0; n < Scheme::kLayerMemories; ++n) {
+    for (Index i = 0; i < row.memory_stride[1]; i += 64 / sizeof(Real))
+      __builtin_prefetch(memory + n * row.memory_size + i, 1, 2);
   }
 }
 
@@ -33,6 +56,8 @@ UNDULA_INLINE void update_span(const Sweep<Real>& sweep, int begin, int end, con
 template <class Scheme, int kHalf, class Real>
 UNDULA_INLINE void update_row(const Sweep<Real>& sweep, const Row& at) {
   const SweepAxis<Real>& row = sweep.axis[0];
+  if (Scheme::kForm != SchemeForm::curl_pair || kHalf == 1)
+    prefetch_row_ends<Scheme>(sweep, at.later_j, at.later_k);
   const bool all_in_layer = sweep.axis[1].in_layer(at.j) || sweep.axis[2].in_layer(at.k);
   const int plain_begin = all_in_layer || row.low_end > row.used ? row.used : row.low_end;
   const int plain_end = all_in_layer || row.high_begin > row.used ? row.used : row.high_begin;

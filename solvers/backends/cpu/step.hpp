@@ -4,8 +4,6 @@
 
 namespace undula::UNDULA_INSTRUCTION_SET {
 
-inline constexpr int kRowsAhead = 3;
-
 /// Shares the rows among the threads, each of which takes its own through all planes a band at a time.
 template <class Real, class Work>
 UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) {
@@ -20,12 +18,7 @@ UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) 
     for (int first = block.row_begin; first < block.row_end; first += band) {
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
         const int end = first + band < block.row_end ? first + band : block.row_end;
-        for (int j = first; j < end; ++j) {
-          const int later = j + kRowsAhead;
-          const bool wraps = later >= end;
-          work(sweep, Row{j, k, wraps ? first + (later - end) % (end - first) : later,
-                          wraps && k + 1 < block.plane_end ? k + 1 : k});
-        }
+        for (int j = first; j < end; ++j) work(sweep, Row::in_band(j, k, first, end, block.plane_end));
       }
     }
   }
