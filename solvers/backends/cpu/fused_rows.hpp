@@ -30,7 +30,10 @@ class FusedRows {
         }
       }
 #pragma omp barrier
-      const int band = rows_in_cache(sizeof(Real) * 2 * Scheme::kFields * sweep.axis[0].count);
+      // Only one plane is read again, so long streams matter more than a core's own cache.
+      constexpr int kFewestRows = 64;
+      const int fitting = rows_in_cache(sizeof(Real) * 2 * Scheme::kFields * sweep.axis[0].count);
+      const int band = fitting > kFewestRows ? fitting : kFewestRows;
       for (int first = block.row_begin; first < block.row_end; first += band) {
         const int end = first + band < block.row_end ? first + band : block.row_end;
         for (int k = block.plane_begin; k < block.plane_end; ++k) {
