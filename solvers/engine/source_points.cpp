@@ -29,11 +29,9 @@ void for_each_stored_point(const Job& job, const Box& stored, const ConductorGua
   for (int axis = 0; axis < 3; ++axis) {
     const AxisSampling sampling = sampling_of(job.physics, job.scenario.grid, field, axis, true);
     Taps taps = density_between(sampling, region.min[axis], region.max[axis]);
+    if (region.min == region.max) guard.fold(taps, region.min, axis, sampling.stagger);
     along[axis] = stored_taps(*sampling.axis, taps, stored.low[axis], stored.high[axis]);
     if (along[axis].empty()) return;
-    if (region.min != region.max) continue;
-    guard.fold(taps, region.min, axis, sampling.stagger);
-    along[axis] = stored_taps(*sampling.axis, taps, stored.low[axis], stored.high[axis]);
   }
   for (const auto& [k, in_z] : along[2]) {
     for (const auto& [j, in_y] : along[1]) {

@@ -153,11 +153,8 @@ bool check_shear_speed(const Resolution& resolution, const Cursor& at, const Mat
       for (const int n : {0, 1}) {
         if (models[n] != nullptr) parts[n].emplace(*models[n], region, true);
       }
-      const Vec3 per_metre = samples_per_metre(lattice);
       for_each_point(block, [&](const Index3& sample) {
-        Vec3 position = lattice.region.min;
-        for (int a = 0; a < 3; ++a)
-          position[a] += per_metre[a] > 0 ? static_cast<double>(sample[a]) / per_metre[a] : 0;
+        const Vec3 position = ModelPart::position_of(lattice, sample);
         require_positive_bulk(parts[0] ? parts[0]->at(position) : material.vp,
                               parts[1] ? parts[1]->at(position) : material.vs,
                               [&] { return " at " + position_text(position); });
