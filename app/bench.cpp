@@ -113,7 +113,7 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
                         world);
     reset_peak_host_bytes();
     const Summary summary =
-        run_job(config, processor, {folder.path, false, options.processor.in_place, 0, true, options.seconds},
+        run_job(config, processor, {folder.path, false, options.processor.method, 0, true, options.seconds},
                 clock, world);
     if (summary.status != "finished") return kFailed;
 
@@ -127,9 +127,9 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
                    {"copy_bytes_per_second", bandwidth},
                    {"share_of_copy_bandwidth", share}});
     if (!talk) continue;
-    fmt::print("{}: {} cells on {} of {}{}\n", bench.name, count_text(summary.cells),
+    fmt::print("{}: {} cells on {} of {}{}, {} a pass\n", bench.name, count_text(summary.cells),
                counted(summary.ranks, "rank"), processor.description(),
-               summary.in_place && !processor.backend->on_host() ? ", in place" : "");
+               summary.in_place && !processor.backend->on_host() ? ", in place" : "", counted(summary.steps_per_pass, "step"));
     fmt::print("  {} over {}; set-up {}; {:.1f} bytes held a cell\n",
                with_prefix(summary.cells_per_second(), "cell/s"), counted(summary.steps, "step"),
                duration_text(summary.setup_seconds), held);

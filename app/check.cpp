@@ -6,28 +6,34 @@
 #include "io/hdf5/model_preview.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
-#include "solvers/engine/simulation.hpp"
 
 namespace undula {
 namespace {
 
-std::string describe_memory(const Plan& plan, const Decomposition& decomposition) {
+/// In the memory of the processor that computes.
+double bytes_per_rank(const Plan& plan, const Decomposition& cuts, const Method& method, bool on_host) {
   // Ranks on the rim have the layers, and those just inside it the widest halos.
-  const Index3& parts = decomposition.parts();
-  double on_cpu = 0;
-  double two_copies = 0;
+  const Index3& parts = cuts.parts();
+  double most = 0;
   for_each_point({{-2, -2, -2}, {2, 2, 2}}, [&](const Index3& place) {
     const auto rank =
         static_cast<int>(modulo(place[0], parts[0]) +
                          parts[0] * (modulo(place[1], parts[1]) + parts[1] * modulo(place[2], parts[2])));
-    const MemoryNeed need = plan.memory_of(decomposition, rank, kPackWidth);
-    on_cpu = std::max(on_cpu, need.in_host_memory(true));
-    two_copies = std::max(two_copies, need.on_device(false));
+    const MemoryNeed need = plan.memory_of(deepened(cuts, method), rank, kPackWidth, method.steps_in_pass);
+    most = std::max(most, on_host ? need.in_host_memory(true) : need.on_device(method.in_place));
   });
-  if (!holds_two_copies(plan.physics(), false))
-    return fmt::format("memory      {} per rank\n", bytes_text(on_cpu));
-  return fmt::format("memory      {} per rank in place (the CPU, or a full GPU), {} at full speed on a GPU\n",
-                     bytes_text(on_cpu), bytes_text(two_copies));
+  return most;
+}
+
+std::string describe_methods(const Scenario& scenario, const Plan& plan, const Decomposition& cuts) {
+  const Method on_cpu = choose_method({}, plan.physics(), plan.passes(), cuts, true);
+  const Method on_gpu = choose_method({}, plan.physics(), plan.passes(), cuts, false);
+  std::string text = "passes      " + describe_passes(scenario, plan, on_cpu.steps_in_pass, on_cpu.limited_by);
+  if (on_gpu.steps_in_pass < on_cpu.steps_in_pass) text += fmt::format("; a GPU takes up to {}", on_gpu.steps_in_pass);
+  text += fmt::format("\nmemory      {} per rank", bytes_text(bytes_per_rank(plan, cuts, on_cpu, true)));
+  if (on_gpu.in_place) return text + "\n";
+  return text + fmt::format(" in place (the CPU, or a full GPU), {} at full speed on a GPU\n",
+                            bytes_text(bytes_per_rank(plan, cuts, on_gpu, false)));
 }
 
 int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
@@ -52,7 +58,7 @@ int check_command(const CheckOptions& options, const Communicator& world) {
   world.agree([&] {
     if (!world.is_root()) return;
     fmt::print("{}{}", describe_job(config.scenario(), plan, decomposition),
-               describe_memory(plan, decomposition));
+               describe_methods(config.scenario(), plan, decomposition));
     if (!options.output.empty()) status = draw_model(config.scenario(), options.output);
   });
   return status;

@@ -31,8 +31,11 @@ void add_processor(CLI::App& command, ProcessorOptions& options) {
       ->check(CLI::IsMember({"auto", "cpu", "cuda", "hip"}));
   command.add_option("--instruction-set", options.instruction_set, "Compute on the CPU with these kernels")
       ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
-  command.add_flag("--in-place", options.in_place,
+  command.add_flag("--in-place", options.method.in_place,
                    "Hold one copy of the fields even where two would fit and be faster");
+  command.add_option("--steps-per-pass", options.method.steps_in_pass,
+                     "Take this many steps in each pass over memory, instead of as many as is fastest")
+      ->check(CLI::Range(1, kLongestPass));
 }
 
 void refuse_unknown_command(const CLI::App& app, const std::string& word) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "solvers/engine/method.hpp"
 #include "solvers/parallel/communicator.hpp"
 
 namespace undula {
@@ -14,7 +15,7 @@ enum ExitStatus : int { kFinished = 0, kFailed = 1, kBadInput = 2 };
 struct ProcessorOptions {
   std::string backend = "auto";
   std::string instruction_set = "auto";
-  bool in_place = false;
+  MethodRequest method;
 };
 
 struct ConfigOptions {

@@ -6,15 +6,14 @@
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
-#include "solvers/engine/simulation.hpp"
 
 namespace undula {
 namespace {
 
 constexpr double kForTheGpuRuntime = 128 << 20;
 
-/// What some rank lacks, or nothing if the job fits in place. All ranks get the same answer.
-std::string shortage_of(const MemoryNeed& need, const Processor& processor, const Communicator& world) {
+/// What some rank lacks, or nothing if the job fits. All ranks get the same answer.
+std::string shortage_of(const MemoryNeed& need, bool in_place, const Processor& processor, const Communicator& world) {
   const Backend& backend = *processor.backend;
   std::string shortage;
   const auto require = [&](double bytes, double free, const char* where) {
@@ -26,7 +25,7 @@ std::string shortage_of(const MemoryNeed& need, const Processor& processor, cons
   if (backend.on_host()) require(on_host, free_address_bytes(), "under this process's ulimit");
   require(processor.node.sum(on_host), free_host_bytes(), world.size() > 1 ? "on one node" : "here");
   if (!backend.on_host())
-    require(processor.sharers.sum(need.on_device(true) + kForTheGpuRuntime), backend.free_bytes(),
+    require(processor.sharers.sum(need.on_device(in_place) + kForTheGpuRuntime), backend.free_bytes(),
             "on one GPU");
   const auto first = static_cast<int>(world.min(shortage.empty() ? world.size() : world.rank()));
   return first < world.size() ? world.broadcast(shortage, first) : "";
@@ -47,23 +46,46 @@ std::vector<int> group_sizes(const Scenario& scenario, int wanted, int ranks) {
   return sizes;
 }
 
+/// The fastest first, and the leanest last.
+std::vector<Method> methods_to_try(const MethodRequest& request, const Plan& plan, const Decomposition& cuts,
+                                   bool on_host) {
+  std::vector methods{choose_method(request, plan.physics(), plan.passes(), cuts, on_host)};
+  const auto fall_back = [&](bool in_place) {
+    Method& leaner = methods.emplace_back(methods.front());
+    leaner.in_place = in_place;
+    if (leaner.steps_in_pass > 1) leaner.limited_by = "more would not fit in memory";
+    leaner.steps_in_pass = 1;
+  };
+  if (request.steps_in_pass > 1) return methods;
+  if (methods.front().steps_in_pass > 1) fall_back(methods.front().in_place);
+  if (!methods.front().in_place) fall_back(true);
+  return methods;
+}
+
+std::filesystem::path tuning_cache() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "undula"}, {"HOME", ".cache/undula"}}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && folder[0] == '/') return std::filesystem::path(folder) / below;
+  }
+  return {};
+}
+
 }  // namespace
 
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted,
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, const MethodRequest& request,
                     int ranks_per_shot, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   const Backend& backend = *processor.backend;
   std::string shortage;
   for (const int size : group_sizes(scenario, ranks_per_shot, world.size())) {
-    const Decomposition decomposition = decompose(config, plan, size);
-    const MemoryNeed need = plan.memory_of(decomposition, world.rank() % size, backend.granule());
-    shortage = shortage_of(need, processor, world);
-    if (!shortage.empty()) continue;
-    bool in_place = in_place_wanted || !holds_two_copies(plan.physics(), backend.on_host());
-    if (!in_place)
-      in_place = world.min(backend.free_bytes() -
-                           processor.sharers.sum(need.on_device(false) + kForTheGpuRuntime)) < 0;
-    return {world.split(world.rank() / size), decomposition, in_place};
+    const Decomposition cuts = decompose(config, plan, size);
+    for (Method& method : methods_to_try(request, plan, cuts, backend.on_host())) {
+      const Decomposition decomposition = deepened(cuts, method);
+      shortage = shortage_of(plan.memory_of(decomposition, world.rank() % size, backend.granule(), method.steps_in_pass),
+                             method.in_place, processor, world);
+      method.tuning_cache = tuning_cache();
+      if (shortage.empty()) return {world.split(world.rank() / size), decomposition, method};
+    }
   }
   config.refuse(config.root()["grid"]["spacing"],
                 fmt::format("{}; use a coarser spacing, a smaller grid or snapshots{}, or more {}", shortage,

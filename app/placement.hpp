@@ -10,12 +10,13 @@ namespace undula {
 struct Placement {
   Communicator group;  ///< The ranks that run a shot with this one; all of them, unless in a survey.
   Decomposition decomposition;
-  bool in_place = true;
+  Method method;
 };
 
-/// Refuses a job that does not fit in memory. A survey gets as many groups as fit, unless
+/// Takes the fastest method that fits in memory, and refuses a job that fits in none.
+/// A survey gets as many groups as fit, unless
 /// `ranks_per_shot` says otherwise: shots side by side need no halos between them.
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, bool in_place_wanted,
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, const MethodRequest& request,
                     int ranks_per_shot, const Communicator& world);
 
 }  // namespace undula

@@ -14,7 +14,7 @@ int run_command(const RunOptions& options, const Communicator& world) {
                              : std::filesystem::path(options.output);
   const Summary summary =
       run_job(config, processor,
-              {output, options.overwrite, options.processor.in_place, options.ranks_per_shot}, clock, world);
+              {output, options.overwrite, options.processor.method, options.ranks_per_shot}, clock, world);
   if (world.is_root()) {
     fmt::print("{}\nresults     {}; 'undula report' draws them\n", closing_line(summary), output.string());
   }

@@ -86,7 +86,7 @@ class Stepper {
     const Index steps = job_.scenario.steps;
     double previous = job_.communicator.max(clock_.seconds());
     for (Index batch = 1;;) {
-      simulation_.advance(std::min(batch, steps - simulation_.step()));
+      simulation_.advance(batch);
       job_.backend.synchronize();
       std::array agreed{clock_.seconds(), StopRequest::raised() ? 1.0 : 0.0};
       job_.communicator.max(agreed);
@@ -149,14 +149,15 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   Backend& backend = *processor.backend;
   const Plan plan(scenario);
   const Placement placement =
-      place_job(config, plan, processor, settings.in_place, settings.ranks_per_shot, world);
+      place_job(config, plan, processor, settings.method, settings.ranks_per_shot, world);
+  const Method& method = placement.method;
+  const bool half_steps_apart = method.in_place && holds_two_copies(plan.physics(), backend.on_host());
   ResultsFolder folder(settings.output);
   on_root(world, [&] { check_folder(config, plan, folder, settings.overwrite); });
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
     fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, placement.decomposition),
-               processor.description(),
-               placement.in_place && holds_two_copies(plan.physics(), backend.on_host()) ? ", in place" : "");
+               processor.description(), half_steps_apart ? ", in place" : "");
   }
 
   const Job job{scenario, plan.physics(), placement.decomposition, placement.group, backend};
@@ -165,22 +166,26 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   std::unique_ptr<Simulation> simulation;
   in_groups(world, [&] {
     const Index first_shot = world.rank() / placement.group.size();
-    simulation = make_simulation(job, placement.in_place);
+    simulation = make_simulation(job, method);
     writer.begin_shot(first_shot);
     simulation->begin(first_shot, writer);
     warn_of_idle_sources(config, *simulation);
   });
   print_warnings(config, world);
+  if (world.is_root() && !settings.quiet) {
+    const int steps = simulation->steps_in_pass();
+    fmt::print("passes      {}\n", describe_passes(scenario, plan, steps, steps < method.steps_in_pass ? "more were slower when timed" : method.limited_by));
+  }
   on_root(world, [&] {
     folder.claim(settings.overwrite);
     write_text_file(folder.resolved_config(), config.resolved());
   });
   writer.commit("running");
 
-  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), placement.in_place,
+  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), method.in_place, simulation->steps_in_pass(),
                   world.size(), scenario.grid.total_cells()};
   summary.time_step = scenario.time_step;
-  summary.bytes_moved_per_cell = plan.bytes_moved_per_cell();
+  summary.bytes_moved_per_cell = plan.bytes_moved_per_cell(summary.steps_per_pass, half_steps_apart);
   summary.setup_seconds = world.max(clock.seconds());
   const Stopwatch stepping;
   Stepper stepper(job, *simulation, writer, settings, world);

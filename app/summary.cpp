@@ -15,6 +15,7 @@ std::string to_json(const Summary& summary) {
       {"backend", summary.backend},
       {"device", summary.device},
       {"in_place", summary.in_place},
+      {"steps_per_pass", summary.steps_per_pass},
       {"ranks", summary.ranks},
       {"cells", summary.cells},
       {"steps", summary.steps},

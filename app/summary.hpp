@@ -12,6 +12,7 @@ struct Summary {
   std::string backend;
   std::string device;
   bool in_place = true;
+  int steps_per_pass = 1;
   int ranks = 1;
   Index cells = 0;
   Index steps = 0;  ///< Those that were taken, in each shot of a survey.

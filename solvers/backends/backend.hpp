@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "solvers/backends/reductions.hpp"
 #include "solvers/backends/tasks.hpp"
@@ -46,17 +47,32 @@ class Backend {
   virtual void synchronize() = 0;
 };
 
+/// One way to take a pass. All of them give the same bits.
+struct Variant {
+  int steps = 1;
+  std::array<int, 3> tile{};  ///< Points, rows and planes; a back end may ignore some.
+
+  bool operator==(const Variant&) const = default;
+};
+
 /// One physics on one back end.
 template <class Real>
 class Kernels {
  public:
   virtual ~Kernels() = default;
 
-  /// Takes one phase of a step, from `sweep.state` to `sweep.next`.
-  virtual void advance(const Sweep<Real>& sweep, int phase) = 0;
+  /// The ways to take `sweep.pass` that are worth timing, the likeliest first. There are none if the
+  /// processor cannot hold so many steps.
+  virtual std::vector<Variant> variants(const Sweep<Real>& sweep) const = 0;
+  /// Takes one phase of a pass, from `sweep.state` to `sweep.next`.
+  virtual void advance(const Sweep<Real>& sweep, int phase, const Variant& variant) = 0;
   /// A second-order scheme has none, and is never chosen for a job that asks.
   virtual void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) = 0;
 };
+
+/// The most steps that a back end's kernels take in a pass, for a curl pair.
+inline constexpr int kLongestPass = 8;
+inline constexpr int longest_pass(bool on_host) { return on_host ? kLongestPass : 4; }
 
 inline const char* name_of(BackendKind kind) {
   return std::array{"cpu", "cuda", "hip"}[static_cast<int>(kind)];

@@ -61,8 +61,11 @@ using Reduction =
 
 /// What the energy needs to know of the cells along one storage axis, by index.
 struct AxisShares {
-  std::array<const double*, 2> share{};  ///< By stagger: how much of the cell this rank counts.
+  std::array<const double*, 2> share{};  ///< By stagger: how much of the cell counts.
   std::array<int, 2> free_faces{-1, -1};
+  // The points that it owns. The sum goes over these, so that its order does not depend on the halo.
+  int first = 0;
+  int count = 0;
 };
 using CellShares = std::array<AxisShares, 3>;
 
@@ -91,14 +94,14 @@ struct EnergySum : Summation {
   CellShares shares{};
 
   EnergySum(const Sweep<Real>& in_place, const CellShares& cell_shares)
-      : extents{in_place.axis[0].count, in_place.axis[1].count, in_place.axis[2].count},
+      : extents{cell_shares[0].count, cell_shares[1].count, cell_shares[2].count},
         sweep(in_place),
         shares(cell_shares) {}
 
   UNDULA_INLINE double operator()(Index i, Index j, Index k) const {
-    using Site = MemorySite<Scheme, Lanes<Real, 1>, Layers::none>;
-    const EnergyCell cell{shares, {static_cast<int>(i), static_cast<int>(j), static_cast<int>(k)}};
-    // Points in the layers, the halo and the padding count for nothing, whatever they hold.
+    using Site = MemorySite<Scheme, Lanes<Real, 1>, Stretching::scaled>;
+    const EnergyCell cell{shares, {shares[0].first + static_cast<int>(i), shares[1].first + static_cast<int>(j), shares[2].first + static_cast<int>(k)}};
+    // Points in the layers count for nothing, whatever they hold.
     if (cell.share(0, 0, 0) == 0) return 0;
     return Scheme::energy(Site(sweep, cell.at, Site::pack_at(sweep, cell.at)), cell);
   }

@@ -25,7 +25,7 @@ struct NoColumns {
 
 /// A site that updates the fields in place. It reads its neighbours from memory, except those
 /// across planes that `Columns` holds.
-template <class Scheme, class PackType, Layers kLayers, class Columns = NoColumns<PackType>>
+template <class Scheme, class PackType, Stretching kStretching, class Columns = NoColumns<PackType>>
 class MemorySite {
  public:
   using Pack = PackType;
@@ -37,7 +37,7 @@ class MemorySite {
                            const Columns* columns = nullptr)
       : sweep_(sweep),
         at_(at),
-        stretch_(sweep, at, true),
+        stretch_(sweep, at),
         offset_(sweep.offset(at)),
         pack_(pack),
         columns_(columns) {}
@@ -128,7 +128,7 @@ class MemorySite {
 
   const Sweep<Real>& sweep_;
   Point at_;
-  Stretch<Pack, kLayers> stretch_;
+  Stretch<Pack, kStretching> stretch_;
   Index offset_;
   std::uint32_t pack_;
   const Columns* columns_;

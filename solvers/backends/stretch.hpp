@@ -4,19 +4,47 @@
 
 namespace undula {
 
-/// Which absorbing layers a site may lie in, so that the plain interior need not ask.
-enum class Layers { none, any };
+/// What a site may have to do to its differences, so that the plain interior need not ask.
+enum class Stretching {
+  none,    ///< Nothing: see SweepAxis::is_plain().
+  scaled,  ///< Scale them, outside the absorbing layers.
+  any,     ///< Scale them, and absorb where there is a layer.
+  seldom,  ///< The same, but ask first whether the point is plain.
+};
+
+/// The layers' memory at a point, where the state buffer holds it.
+template <class Pack>
+struct StoredMemory {
+  using Real = typename Pack::Real;
+
+  template <int N>
+  UNDULA_INLINE std::array<Pack, N> load(const Sweep<Real>& sweep, const std::array<int, 3>& at, int axis,
+                                         int first) const {
+    const Real* memory = sweep.state + sweep.memory_offset(axis, at);
+    std::array<Pack, N> values;
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) values[n] = Pack::load(memory + (first + n) * sweep.axis[axis].memory_size);
+    return values;
+  }
+
+  template <int N>
+  UNDULA_INLINE void store(const Sweep<Real>& sweep, const std::array<int, 3>& at, int axis, int first,
+                           const std::array<Pack, N>& values) const {
+    Real* memory = sweep.next + sweep.memory_offset(axis, at);
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) values[n].store(memory + (first + n) * sweep.axis[axis].memory_size);
+  }
+};
 
 /// Turns differences at a point into derivatives, through the absorbing layers where there are any.
-template <class Pack, Layers kLayers>
+template <class Pack, Stretching kStretching, class Memory = StoredMemory<Pack>>
 class Stretch {
  public:
   using Real = typename Pack::Real;
   using Point = typename Sweep<Real>::Point;
 
-  /// A point that two threads work out is `kept` by only one.
-  UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, bool kept)
-      : sweep_(sweep), at_(at), kept_(kept) {}
+  UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, const Memory& memory = {})
+      : sweep_(sweep), at_(at), memory_(memory) {}
 
   /// All differences are taken before any layer is asked about, and all of a layer's memory is read
   /// before any is written, so that a GPU waits for many loads at once instead of each in turn.
@@ -27,18 +55,22 @@ class Stretch {
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       UNDULA_UNROLL
-      for (int n = 0; n < N; ++n)
-        d[axis][n] = look_up(sweep_.axis[axis].scale[which(axis, n).at], axis) * difference(axis, n);
+      for (int n = 0; n < N; ++n) d[axis][n] = difference(axis, n);
+      if (kStretching == Stretching::scaled || kStretching == Stretching::any) scale<N>(axis, which, d[axis]);
     }
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
+      if (kStretching == Stretching::seldom) {
+        if (sweep_.axis[axis].is_plain(at_[axis])) continue;
+        scale<N>(axis, which, d[axis]);
+      }
       if (in_layer(axis)) absorb<N>(axis, first_memory, which, d[axis]);
     }
     return d;
   }
 
   UNDULA_INLINE bool in_layer(int axis) const {
-    return kLayers == Layers::any && sweep_.axis[axis].in_layer(at_[axis]);
+    return kStretching >= Stretching::any && sweep_.axis[axis].in_layer(at_[axis]);
   }
 
   UNDULA_INLINE Pack look_up(const Real* table, int axis) const {
@@ -47,27 +79,27 @@ class Stretch {
 
  private:
   template <int N, class Which>
+  UNDULA_INLINE void scale(int axis, const Which& which, std::array<Pack, N>& d) const {
+    UNDULA_UNROLL
+    for (int n = 0; n < N; ++n) d[n] = look_up(sweep_.axis[axis].scale[which(axis, n).at], axis) * d[n];
+  }
+
+  template <int N, class Which>
   UNDULA_INLINE void absorb(int axis, int first_memory, const Which& which, std::array<Pack, N>& d) const {
     const SweepAxis<Real>& along = sweep_.axis[axis];
-    const Index offset = sweep_.memory_offset(axis, at_) + first_memory * along.memory_size;
-    std::array<Pack, N> memory;
+    std::array<Pack, N> memory = memory_.template load<N>(sweep_, at_, axis, first_memory);
     UNDULA_UNROLL
     for (int n = 0; n < N; ++n) {
       const Stagger at = which(axis, n).at;
-      memory[n] =
-          fma(look_up(along.decay[at], axis), Pack::load(sweep_.state + offset + n * along.memory_size),
-              look_up(along.gain[at], axis) * d[n]);
-    }
-    UNDULA_UNROLL
-    for (int n = 0; n < N; ++n) {
-      if (kept_) memory[n].store(sweep_.next + offset + n * along.memory_size);
+      memory[n] = fma(look_up(along.decay[at], axis), memory[n], look_up(along.gain[at], axis) * d[n]);
       d[n] = d[n] + memory[n];
     }
+    memory_.template store<N>(sweep_, at_, axis, first_memory, memory);
   }
 
   const Sweep<Real>& sweep_;
   Point at_;
-  bool kept_;
+  Memory memory_;
 };
 
 /// The pack `shift` points along an axis from an aligned one, in an array with that stride.
@@ -92,7 +124,7 @@ template <int kRadius, class Pack>
 UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int axis,
                                   const std::array<int, 3>& at) {
   const auto& along = sweep.axis[axis];
-  const Stretch<Pack, Layers::any> tables(sweep, at, true);
+  const Stretch<Pack, Stretching::any> tables(sweep, at);
   const auto* field = sweep.state + sweep.offset(at);
   auto* memory = sweep.next + sweep.memory_offset(axis, at);
   const Pack slope = weighted_difference<kRadius>(

@@ -3,9 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "solvers/backends/pass.hpp"
 #include "solvers/core/derivative.hpp"
-#include "solvers/core/layout.hpp"
-#include "solvers/core/portable.hpp"
 
 namespace undula {
 
@@ -30,10 +29,15 @@ struct SweepAxis {
   Index memory_size = 0;
   std::array<Index, 3> memory_stride{};
 
+  // Between these there is no layer, and both scales are 1.
+  int plain_begin = 0;
+  int plain_end = 0;
+
   UNDULA_INLINE bool in_layer(int index) const { return index < low_end || index >= high_begin; }
+  UNDULA_INLINE bool is_plain(int index) const { return index >= plain_begin && index < plain_end; }
 };
 
-/// All that a kernel needs to advance one rank's points by a step. It treats them as a grid of
+/// All that a kernel needs to advance one rank's points by a pass. It treats them as a grid of
 /// their own, with zeros around: what that spoils is the halo, which the next exchange mends.
 template <class Real>
 struct Sweep {
@@ -49,6 +53,9 @@ struct Sweep {
   int pack_size = 0;
   const Real* dense = nullptr;  ///< Instead of packs; see paint_dense().
   Weights<Real> weights;
+  Pass<Real> pass;  ///< Only a curl pair takes more than one step.
+
+  UNDULA_INLINE Point used_points() const { return {axis[0].used, axis[1].count, axis[2].count}; }
 
   UNDULA_INLINE Index offset(const Point& at) const {
     return origin + at[0] + at[1] * axis[1].stride + at[2] * axis[2].stride;
@@ -61,11 +68,13 @@ struct Sweep {
            cut_out * layers.memory_stride[along];
   }
 
-  UNDULA_INLINE std::uint32_t pack_at(const Point& at) const {
-    const Index row = Index{at[2]} * axis[1].count + at[1];
-    return pack_of_run[row * (static_cast<unsigned>(axis[0].count) / kPackWidth) +
-                       static_cast<unsigned>(at[0]) / kPackWidth];
+  UNDULA_INLINE Index row_of(const Point& at) const { return Index{at[2]} * axis[1].count + at[1]; }
+
+  UNDULA_INLINE const std::uint32_t* pack_address(const Point& at) const {
+    return pack_of_run + row_of(at) * (static_cast<unsigned>(axis[0].count) / kPackWidth) +
+           static_cast<unsigned>(at[0]) / kPackWidth;
   }
+  UNDULA_INLINE std::uint32_t pack_at(const Point& at) const { return *pack_address(at); }
 
   /// The first of a point's coefficients; the others follow kPackWidth apart.
   UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index) const {

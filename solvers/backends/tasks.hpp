@@ -2,8 +2,7 @@
 
 #include <variant>
 
-#include "solvers/core/portable.hpp"
-#include "solvers/core/vector.hpp"
+#include "solvers/backends/pass.hpp"
 
 // The small jobs between steps, each written once for every back end. Their pointers are to the
 // back end's memory. Unless it says otherwise, a task is called once for each n below `count`.
@@ -24,12 +23,13 @@ struct DrivenPoints {
   const Index* offset = nullptr;
   const Index* first_term = nullptr;  ///< One more than there are points.
   const SourceTerm<Real>* terms = nullptr;
-  const Real* signals = nullptr;  ///< The waveforms' values in this step.
+  const Real* signals = nullptr;  ///< The waveforms' values in this step, then in those after it.
+  Index signals_in_step = 0;
 
-  UNDULA_INLINE Real increment(Index n) const {
+  UNDULA_INLINE Real increment(Index n, int steps_later = 0) const {
     Real sum = 0;
     for (Index term = first_term[n]; term < first_term[n + 1]; ++term) {
-      sum += terms[term].weight * signals[terms[term].signal];
+      sum += terms[term].weight * signals[steps_later * signals_in_step + terms[term].signal];
     }
     return sum;
   }
@@ -42,6 +42,37 @@ struct Inject {
   Real* state = nullptr;
 
   UNDULA_INLINE void operator()(Index n) const { state[points.offset[n]] += points.increment(n); }
+};
+
+/// Works out what Inject would add in each step of a pass; see Pass::increments.
+template <class Real>
+struct PlanIncrements {
+  Index count = 0;
+  DrivenPoints<Real> points;
+  const Index* place = nullptr;  ///< Of each point, among the values of one step.
+  Index values_in_step = 0;
+  int steps = 0;
+  Real* increments = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const {
+    for (int step = 0; step < steps; ++step) increments[step * values_in_step + place[n]] = points.increment(n, step);
+  }
+};
+
+/// Puts one step's taps into the fields; see Pass::taps.
+template <class Real>
+struct RestoreTaps {
+  Index count = 0;
+  const Index* offset_of_slot = nullptr;
+  Index field_size = 0;
+  const Real* taps = nullptr;
+  Real* fields = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const {
+    const Index slot = n / Pass<Real>::kSlotSize;
+    const auto within = static_cast<unsigned>(n - slot * Pass<Real>::kSlotSize);
+    fields[offset_of_slot[slot] + within / kPackWidth * field_size + within % kPackWidth] = taps[n];
+  }
 };
 
 /// The interpolation weights of a list of coordinates along one axis.
@@ -140,7 +171,9 @@ struct CopyBoxes {
   Real* target = nullptr;
 };
 
-using Task = std::variant<Inject<float>, Inject<double>, Sample<float>, Sample<double>, Accumulate<float>,
-                          Accumulate<double>, CopyBoxes<float>, CopyBoxes<double>>;
+template <template <class> class... Kinds>
+using InBothPrecisions = std::variant<Kinds<float>..., Kinds<double>...>;
+
+using Task = InBothPrecisions<Inject, PlanIncrements, RestoreTaps, Sample, Accumulate, CopyBoxes>;
 
 }  // namespace undula

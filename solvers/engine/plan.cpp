@@ -13,7 +13,7 @@ constexpr double kPackIndexBytes = 4.0 / kPackWidth;
 }  // namespace
 
 Plan::Plan(const Scenario& scenario)
-    : scenario_(scenario), physics_(make_physics(scenario)), interface_cells_(interface_cells(scenario)) {
+    : scenario_(scenario), physics_(make_physics(scenario)), passes_(scenario, *physics_), interface_cells_(interface_cells(scenario)) {
   for (const MonitorRequest& request : scenario.monitors)
     series_.push_back(series_of(scenario, *physics_, request));
 }
@@ -39,7 +39,7 @@ double Plan::values_held(const MonitorRequest& request, const Series& series, co
   return values;
 }
 
-MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int granule) const {
+MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int granule, int steps_in_pass) const {
   const Box stored = decomposition.stored(rank);
   const Box owned = decomposition.owned(rank);
   const StateLayout layout(scenario_.grid, *physics_, stored, granule);
@@ -56,6 +56,10 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
 
   MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, 0,
                   medium + bytes_of_models(scenario_, stored)};
+  if (steps_in_pass > 1) {
+    const double marked = std::min(passes_.tapped_points, points) + std::min(passes_.driven_points, points);
+    need.other += marked * steps_in_pass * Pass<float>::kFields * value_bytes;
+  }
   for (std::size_t n = 0; n < series_.size(); ++n) {
     const double values = values_held(scenario_.monitors[n], series_[n], owned);
     const double buffer =
@@ -80,14 +84,14 @@ double Plan::output_bytes() const {
   return bytes * static_cast<double>(scenario_.runs());
 }
 
-double Plan::bytes_moved_per_cell() const {
+double Plan::bytes_moved_per_cell(int steps_in_pass, bool half_steps_apart) const {
   const Stepping& stepping = physics_->stepping();
-  double values = stepping.values_moved;
+  double values = stepping.values_moved + (half_steps_apart ? stepping.slots : 0);
   for (const Axis& axis : scenario_.grid.axes) {
     const auto in_layers = static_cast<double>(axis.layer_cells[kLow] + axis.layer_cells[kHigh]);
     values += 2 * stepping.layer_memories * in_layers / static_cast<double>(axis.total_cells());
   }
-  return values * scenario_.bytes_per_value() + (physics_->dense_rule() ? 0 : kPackIndexBytes);
+  return (values * scenario_.bytes_per_value() + (physics_->dense_rule() ? 0 : kPackIndexBytes)) / steps_in_pass;
 }
 
 }  // namespace undula

@@ -2,9 +2,8 @@
 
 #include <memory>
 
+#include "solvers/engine/method.hpp"
 #include "solvers/monitors/sink.hpp"
-#include "solvers/parallel/decomposition.hpp"
-#include "solvers/physics/physics.hpp"
 
 namespace undula {
 
@@ -30,11 +29,13 @@ class Plan {
 
   const Physics& physics() const { return *physics_; }
 
-  MemoryNeed memory_of(const Decomposition& decomposition, int rank, int granule) const;
+  const PassPlan& passes() const { return passes_; }
+
+  MemoryNeed memory_of(const Decomposition& decomposition, int rank, int granule, int steps_in_pass) const;
   double output_bytes() const;
 
-  /// The least that a step in one pass must read and write, over all the cells.
-  double bytes_moved_per_cell() const;
+  /// The least that a step must read and write, over all the cells.
+  double bytes_moved_per_cell(int steps_in_pass, bool half_steps_apart) const;
 
  private:
   double medium_bytes(double share_of_grid, double points) const;
@@ -42,6 +43,7 @@ class Plan {
 
   const Scenario& scenario_;
   std::unique_ptr<Physics> physics_;
+  PassPlan passes_;
   std::vector<Series> series_;
   double interface_cells_;
 };

@@ -1,46 +1,14 @@
 #include "solvers/engine/simulation.hpp"
 
 #include "solvers/engine/catalogue.hpp"
+#include "solvers/engine/equipment.hpp"
 #include "solvers/engine/layer_friction.hpp"
-#include "solvers/engine/source_set.hpp"
-#include "solvers/engine/subdomain.hpp"
+#include "solvers/engine/tuning.hpp"
 #include "solvers/engine/wall_images.hpp"
-#include "solvers/engine/watchdog.hpp"
-#include "solvers/monitors/energy_monitor.hpp"
-#include "solvers/monitors/field_monitor.hpp"
-#include "solvers/monitors/map_monitor.hpp"
 #include "solvers/parallel/halo_exchange.hpp"
 
 namespace undula {
 namespace {
-
-/// The sources and monitors of one shot.
-template <class Real>
-struct Equipment {
-  Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable, Index shot)
-      : acquisition(job.scenario.acquisition_of(shot)),
-        early_sources(job, layout, acquisition.sources, true),
-        late_sources(job, layout, acquisition.sources, false),
-        watchdog(job, observable, acquisition.sources) {
-    for (const MonitorRequest& request : acquisition.monitors) {
-      if (request.kind == MonitorKind::energy) {
-        monitors.push_back(std::make_unique<EnergyMonitor<Real>>(
-            job, observable, series_of(job.scenario, job.physics, request)));
-      } else if (request.kind == MonitorKind::probe || request.kind == MonitorKind::snapshot) {
-        monitors.push_back(std::make_unique<FieldMonitor<Real>>(job, observable, request));
-      } else {
-        const Source reference = acquisition.sources.empty() ? Source{} : acquisition.sources.front();
-        monitors.push_back(std::make_unique<MapMonitor<Real>>(job, observable, request, reference));
-      }
-    }
-  }
-
-  Acquisition acquisition;
-  SourceSet<Real> early_sources;
-  SourceSet<Real> late_sources;
-  Watchdog<Real> watchdog;
-  std::vector<std::unique_ptr<Monitor>> monitors;
-};
 
 template <class Real>
 class Leapfrog final : public Simulation, private Observable<Real> {
@@ -53,18 +21,22 @@ class Leapfrog final : public Simulation, private Observable<Real> {
         subdomain_(job, layout_, in_place),
         kernels_(make_kernels<Real>(job.scenario.physics, job.physics, job.backend)),
         friction_(job, layout_) {
+    // In a halo that lasts several steps, the layers' memory is spoilt too.
+    const bool deep = job.decomposition.halo_depth() > job.physics.stepping().halo_depth;
     for (const Phase& phase : job.physics.stepping().phases) {
       halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame,
-                          layout_.changed_by(phase));
+                          deep ? layout_.arrays : layout_.changed_by(phase));
       images_.emplace_back(job, layout_, phase);
     }
   }
+
+  void tune(const Method& method) { variants_ = choose_variants(job_, method, subdomain_, *kernels_); }
 
   void begin(Index shot, Sink& sink) override {
     job_.communicator.agree([&] {
       equipment_.reset();
       equipment_ =
-          std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this), shot);
+          std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this), shot, steps_in_pass());
       subdomain_.clear();
       job_.backend.synchronize();
     });
@@ -73,6 +45,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   }
 
   Index step() const override { return step_; }
+  int steps_in_pass() const override { return static_cast<int>(variants_.size()); }
 
   std::vector<int> idle_sources() const override {
     std::vector<double> reached;
@@ -89,10 +62,13 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   }
 
   void advance(Index steps) override {
-    for (const Index end = step_ + steps; step_ < end;) {
+    for (const Index end = std::min(step_ + steps, job_.scenario.steps); step_ < end;) {
       for (auto& monitor : monitors()) monitor->observe(step_);
-      take_step(step_);
-      equipment_->watchdog.after_step(++step_);
+      const auto most = static_cast<int>(std::min<Index>(steps_in_pass(), job_.scenario.steps - step_));
+      const int taken = equipment_->steps_unwatched(step_, most);
+      taken == 1 ? take_step(step_) : take_pass(step_, taken);
+      step_ += taken;
+      if (equipment_->watchdog.looks_at(step_)) equipment_->watchdog.look(step_);
     }
   }
 
@@ -126,7 +102,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
     friction_.apply(subdomain_.field(0));
     equipment_->early_sources.inject(step, subdomain_.field(0));
     for (int n = 0; n < std::ssize(phases); ++n) {
-      kernels_->advance(subdomain_.next_sweep(), n);
+      kernels_->advance(subdomain_.next_sweep(), n, variants_.front());
       if (n + 1 == std::ssize(phases)) {
         subdomain_.stepped();
         equipment_->late_sources.inject(step, subdomain_.field(0));
@@ -135,6 +111,24 @@ class Leapfrog final : public Simulation, private Observable<Real> {
       images_[n].refresh(subdomain_.field(0));
     }
     for (auto& monitor : monitors()) monitor->complete();
+  }
+
+  /// The monitors see the steps inside the pass afterwards, from what the kernel tapped.
+  void take_pass(Index step, int steps) {
+    MarkedRuns<Real>& marked = *equipment_->marked_runs;
+    const unsigned observed = equipment_->steps_observed(step, steps);
+    Sweep<Real> sweep = subdomain_.next_sweep();
+    sweep.pass = marked.prepare(step, steps, observed);
+    kernels_->advance(sweep, 0, variants_[steps - 1]);
+    subdomain_.stepped();
+    for (int n = 0; n < steps; ++n) {
+      if ((sweep.pass.tapped_steps >> n & 1U) != 0) marked.restore(n, subdomain_.field(0));
+      if (n + 1 == steps) halos_.front().refresh(subdomain_.field(0));
+      for (auto& monitor : monitors()) {
+        monitor->complete();
+        if (n + 1 < steps) monitor->observe(step + n + 1);
+      }
+    }
   }
 
   const Layout& layout() const override { return layout_.field; }
@@ -149,6 +143,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   StateLayout layout_;
   Subdomain<Real> subdomain_;
   std::unique_ptr<Kernels<Real>> kernels_;
+  std::vector<Variant> variants_;  ///< By the length of a pass, from 1.
   LayerFriction friction_;
   std::vector<HaloExchange<Real>> halos_;  ///< By phase, as are the images.
   std::vector<WallImages> images_;
@@ -156,19 +151,19 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   Index step_ = 0;
 };
 
+template <class Real>
+std::unique_ptr<Simulation> make_leapfrog(const Job& job, const Method& method) {
+  std::unique_ptr<Leapfrog<Real>> simulation;
+  job.communicator.agree([&] { simulation = std::make_unique<Leapfrog<Real>>(job, method.in_place); });
+  simulation->tune(method);
+  return simulation;
+}
+
 }  // namespace
 
-std::unique_ptr<Simulation> make_simulation(const Job& job, bool in_place) {
-  in_place = in_place || !holds_two_copies(job.physics, job.backend.on_host());
-  std::unique_ptr<Simulation> simulation;
-  job.communicator.agree([&] {
-    if (job.scenario.precision == Precision::float32) {
-      simulation = std::make_unique<Leapfrog<float>>(job, in_place);
-    } else {
-      simulation = std::make_unique<Leapfrog<double>>(job, in_place);
-    }
-  });
-  return simulation;
+std::unique_ptr<Simulation> make_simulation(const Job& job, const Method& method) {
+  return job.scenario.precision == Precision::float32 ? make_leapfrog<float>(job, method)
+                                                      : make_leapfrog<double>(job, method);
 }
 
 }  // namespace undula

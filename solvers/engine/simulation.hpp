@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "solvers/engine/method.hpp"
 #include "solvers/monitors/monitor.hpp"
 
 namespace undula {
@@ -17,10 +18,12 @@ class Simulation {
 
   /// The steps taken since.
   virtual Index step() const = 0;
+  /// The most that it takes in one pass over memory.
+  virtual int steps_in_pass() const = 0;
   /// The sources that drive nothing, because they lie on or in a conductor.
   virtual std::vector<int> idle_sources() const = 0;
 
-  /// Throws AgreedError if the fields blow up.
+  /// Goes on to the end of a pass, but never past the last step. Throws AgreedError if the fields blow up.
   virtual void advance(Index steps) = 0;
   /// Hands the records that are complete to the sink.
   virtual void flush() = 0;
@@ -28,13 +31,7 @@ class Simulation {
   virtual void finish() = 0;
 };
 
-/// Paints the medium and allocates the fields. Unless `in_place`, a scheme that is faster with two
-/// copies of them gets two; see holds_two_copies().
-std::unique_ptr<Simulation> make_simulation(const Job& job, bool in_place);
-
-/// Only the GPU's fused kernel does.
-inline bool holds_two_copies(const Physics& physics, bool on_host) {
-  return !on_host && physics.stepping().form == SchemeForm::curl_pair;
-}
+/// Paints the medium, allocates the fields, and chooses the kernels.
+std::unique_ptr<Simulation> make_simulation(const Job& job, const Method& method);
 
 }  // namespace undula

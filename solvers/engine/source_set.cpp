@@ -11,6 +11,8 @@ struct Entry {
   double weight = 0;
   double energy_weight = 0;
   int signal = 0;
+  int slot = 0;
+  Index run = 0;
 };
 
 Box box_around(const std::vector<SourcePoint>& points) {
@@ -75,9 +77,9 @@ class TermFinder {
       if (medium) rule_.evaluate(*medium, scene.around(Box::of(point)), point, coefficients);
       const double gain = drive.coefficient ? coefficients[*drive.coefficient] : 1;
       if (gain == 0) continue;
-      entries.push_back({layout_.arrays[drive.slot.value_or(field.slot)].offset(point),
-                         drive.strength * gain * density, counted_share(point, field) / std::abs(gain),
-                         signal});
+      const int slot = drive.slot.value_or(field.slot);
+      entries.push_back({layout_.arrays[slot].offset(point), drive.strength * gain * density, counted_share(point, field) / std::abs(gain),
+                         signal, slot, run_of(layout_.field, point)});
     }
   }
 
@@ -122,6 +124,7 @@ SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<
   for (const Entry& entry : entries) {
     if (offsets.empty() || offsets.back() != entry.offset) {
       offsets.push_back(entry.offset);
+      driven_.push_back({entry.slot, static_cast<int>(entry.offset % kPackWidth), entry.run});
       first_terms.push_back(std::ssize(terms));
       energy_weights.push_back(entry.energy_weight);
     }
@@ -136,36 +139,35 @@ SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<
   constexpr Index kValuesAtOnce = 1 << 18;
   constexpr Index kMostStepsAtOnce = 1024;
   const Index signals = std::ssize(waveforms_);
-  signals_ = {job.backend, signals * std::clamp<Index>(kValuesAtOnce / (signals + 1), 1, kMostStepsAtOnce)};
+  signals_ = {job.backend, signals * std::clamp<Index>(kValuesAtOnce / (signals + 1), kLongestPass, kMostStepsAtOnce)};
 }
 
 template <class Real>
-DrivenPoints<Real> SourceSet<Real>::points_at(Index step) {
+DrivenPoints<Real> SourceSet<Real>::points_in(Index first_step, int steps) {
   const Index signals = std::ssize(waveforms_);
-  if (signals > 0 && step >= signals_end_) {
-    signals_begin_ = step;
-    signals_end_ = step + signals_.size() / signals;
-    std::vector<Real> values;
-    values.reserve(signals_.size());
-    for (Index n = signals_begin_; n < signals_end_; ++n) {
+  if (signals > 0 && first_step + steps > signals_end_) {
+    // A signal may be an integral, so none is worked out twice.
+    std::vector<Real>& values = signals_on_host_;
+    values.erase(values.begin(), values.begin() + (first_step - signals_begin_) * signals);
+    for (signals_begin_ = first_step; std::ssize(values) < signals_.size(); ++signals_end_) {
       for (Signal& signal : waveforms_)
-        values.push_back(static_cast<Real>(signal.next(n, job_.scenario.time_step)));
+        values.push_back(static_cast<Real>(signal.next(signals_end_, job_.scenario.time_step)));
     }
     job_.backend.upload(signals_.data(), values.data(), signals_.bytes());
   }
   return {offsets_.data(), first_terms_.data(), terms_.data(),
-          signals_.data() + (step - signals_begin_) * signals};
+          signals_.data() + (first_step - signals_begin_) * signals, signals};
 }
 
 template <class Real>
 void SourceSet<Real>::inject(Index step, Real* state) {
-  job_.backend.run(Inject<Real>{offsets_.size(), points_at(step), state});
+  job_.backend.run(Inject<Real>{offsets_.size(), points_in(step, 1), state});
 }
 
 template <class Real>
 void SourceSet<Real>::measure_overlap(Index step, const Real* state, double* result) {
   job_.backend.reduce(
-      SourceOverlap<Real>{{}, {offsets_.size(), 1, 1}, points_at(step), energy_weights_.data(), state},
+      SourceOverlap<Real>{{}, {offsets_.size(), 1, 1}, points_in(step, 1), energy_weights_.data(), state},
       result);
 }
 

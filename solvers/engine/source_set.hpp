@@ -18,6 +18,16 @@ class SourceSet {
   /// Adds what the sources give during the step from `step` to the next. Steps come in order.
   void inject(Index step, Real* state);
 
+  /// The points that are driven: the slot of each, and its run; see run_of().
+  struct Driven {
+    int slot = 0;
+    int lane = 0;
+    Index run = 0;
+  };
+  const std::vector<Driven>& driven() const { return driven_; }
+  /// What they gain in some steps. It holds until the next call.
+  DrivenPoints<Real> points_in(Index first_step, int steps);
+
   /// The energy that is missing from the scheme's own sum because inject(step) is still to come.
   void measure_overlap(Index step, const Real* state, double* result);
 
@@ -34,10 +44,9 @@ class SourceSet {
     double next(Index step, double time_step);
   };
 
-  DrivenPoints<Real> points_at(Index step);
-
   Job job_;
   std::vector<bool> reached_;
+  std::vector<Driven> driven_;
   std::vector<Signal> waveforms_;
   Buffer<Index> offsets_;
   Buffer<Index> first_terms_;
@@ -46,6 +55,7 @@ class SourceSet {
 
   // The waveforms' values for a run of steps, so that the host need not wait for each one.
   Buffer<Real> signals_;
+  std::vector<Real> signals_on_host_;
   Index signals_begin_ = 0;
   Index signals_end_ = 0;
 };

@@ -81,12 +81,28 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
     shares_[storage_axis].free_faces[side] =
         static_cast<int>((side == kLow ? 0 : along.cells) - stored.low[axis]);
   }
+  shares_[storage_axis].first = static_cast<int>(owned.low[axis] - stored.low[axis]);
+  shares_[storage_axis].count = static_cast<int>(owned.extent(axis));
   described.stride = layout.field.view.stride[axis];
   described.low_end = layers.low_end;
   described.high_begin = layers.high_begin;
   described.memory_start = layers.start;
   described.memory_size = layers.size;
   described.memory_stride = layers.stride;
+
+  const auto unscaled = [&](Index n) {
+    const Index point = stored.low[axis] + n;
+    return job.physics.difference_scale(axis, point, kOnNode) == 1 &&
+           job.physics.difference_scale(axis, point, kBetweenNodes) == 1;
+  };
+  const Index unit = storage_axis == 0 ? job.backend.granule() : 1;
+  const Index limit = std::min(layers.high_begin, described.used);
+  Index begin = layers.low_end;
+  while (begin < limit && !unscaled(begin)) ++begin;
+  Index end = begin;
+  while (end < limit && unscaled(end)) ++end;
+  described.plain_begin = static_cast<int>(round_up(begin, unit));
+  described.plain_end = static_cast<int>(end / unit * unit);
 
   for (const Stagger stagger : {kOnNode, kBetweenNodes}) {
     // The padding keeps a scale of zero, so no wave ever enters it.
@@ -100,7 +116,7 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
       scale[n] = static_cast<Real>(job.physics.difference_scale(axis, point, stagger));
       decay[n] = static_cast<Real>(layer.decay);
       gain[n] = static_cast<Real>(layer.gain);
-      if (point >= owned.low[axis] && point < owned.high[axis]) share[n] = along.share_inside(point, stagger);
+      share[n] = along.share_inside(point, stagger);
     }
     described.scale[stagger] = tables_.emplace_back(job.backend, scale).data();
     described.decay[stagger] = tables_.emplace_back(job.backend, decay).data();

@@ -9,7 +9,7 @@
 namespace undula {
 namespace {
 
-constexpr Index kInterval = 200;
+constexpr Index kInterval = 192;  // whole passes of most lengths
 
 }  // namespace
 
@@ -31,8 +31,8 @@ Watchdog<Real>::Watchdog(const Job& job, const Observable<Real>& observable, std
 }
 
 template <class Real>
-void Watchdog<Real>::after_step(Index step) {
-  if (alarmed_ || step == 1 || step % kInterval == 0) look(step);
+bool Watchdog<Real>::looks_at(Index step) const {
+  return alarmed_ || step == 1 || step % kInterval == 0;
 }
 
 template <class Real>

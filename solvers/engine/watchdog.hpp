@@ -13,7 +13,7 @@ class Watchdog {
 
   /// Looks now and then, and at every step once the fields are close to overflowing: what is not
   /// finite spreads a cell a step, and would soon hide where it began.
-  void after_step(Index step);
+  bool looks_at(Index step) const;
 
   /// Throws AgreedError if a field is not finite, or has grown a thousandfold since the sources ended.
   void look(Index step);

@@ -77,4 +77,18 @@ bool any_waiting(const std::vector<Channel<Real>>& channels) {
                      [](const Channel<Real>& channel) { return channel.sampler.waiting(); });
 }
 
+/// A field that is stepped at half times is also sampled one step after each record.
+template <class Real>
+bool any_sampled_at(const std::vector<Channel<Real>>& channels, Index step, Index every) {
+  return step % every == 0 ||
+         (step % every == 1 && std::any_of(channels.begin(), channels.end(), [](const Channel<Real>& channel) {
+            return channel.sampler.at_half_steps();
+          }));
+}
+
+template <class Real>
+void list_runs_of(const std::vector<Channel<Real>>& channels, std::vector<Index>& runs) {
+  for (const Channel<Real>& channel : channels) channel.sampler.list_runs(runs);
+}
+
 }  // namespace undula

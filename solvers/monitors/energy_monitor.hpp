@@ -23,8 +23,10 @@ class EnergyMonitor final : public Monitor {
     id_ = sink.declare(series_);
   }
 
+  bool looks_at(Index step) const override { return step % series_.every == 0; }
+
   void observe(Index step) override {
-    if (step % series_.every != 0) return;
+    if (!looks_at(step)) return;
     observable_.measure_energy(terms_.data() + kTerms * records_++);
     if (kTerms * records_ == terms_.size()) flush();
   }

@@ -12,6 +12,8 @@ class FieldMonitor final : public Monitor {
   FieldMonitor(const Job& job, const Observable<Real>& observable, const MonitorRequest& request);
 
   void connect(Sink& sink) override;
+  bool looks_at(Index step) const override { return any_sampled_at(channels_, step, series_.every); }
+  void list_runs(std::vector<Index>& runs) const override { list_runs_of(channels_, runs); }
   void observe(Index step) override;
   bool waiting() const override { return any_waiting(channels_); }
   void complete() override;

@@ -46,6 +46,7 @@ FieldSampler<Real>::FieldSampler(const Job& job, const Observable<Real>& observa
     std::vector<Real> weights;
     const int width = all.empty() ? 0 : static_cast<int>(all.front().weights.size());
     for (const Taps& taps : all) {
+      first_taps_[axis].push_back(taps.first);
       offsets.push_back((axis == 0 ? view.start : 0) + (taps.first - view.box.low[axis]) * view.stride[axis]);
       for (const double weight : taps.weights) weights.push_back(static_cast<Real>(weight));
     }
@@ -54,6 +55,31 @@ FieldSampler<Real>::FieldSampler(const Job& job, const Observable<Real>& observa
     task_.taps[axis] = {std::ssize(offsets), width, view.stride[axis], offsets_[axis].data(),
                         weights_[axis].data()};
   }
+}
+
+template <class Real>
+void FieldSampler<Real>::list_runs(std::vector<Index>& runs) const {
+  const Layout& layout = observable_.layout();
+  const auto add = [&](const std::array<std::span<const Index>, 3>& firsts) {
+    std::array<std::vector<Index>, 3> along;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Index low = layout.box().low[axis];
+      const Index unit = axis == layout.frame.row_axis ? kPackWidth : 1;
+      for (const Index first : firsts[axis]) {
+        const Index end = std::min(first + task_.taps[axis].width, layout.box().high[axis]);
+        for (Index tap = std::max(first, low); tap < end; ++tap) {
+          const Index start = tap - (tap - low) % unit;
+          if (along[axis].empty() || start > along[axis].back()) along[axis].push_back(start);
+        }
+      }
+    }
+    for_each_point({{}, {std::ssize(along[0]), std::ssize(along[1]), std::ssize(along[2])}}, [&](const Index3& n) {
+      runs.push_back(run_of(layout, {along[0][n[0]], along[1][n[1]], along[2][n[2]]}));
+    });
+  };
+  if (task_.lattice) return add({first_taps_[0], first_taps_[1], first_taps_[2]});
+  for (Index n = 0; n < count(); ++n)
+    add({std::span(&first_taps_[0][n], 1), std::span(&first_taps_[1][n], 1), std::span(&first_taps_[2][n], 1)});
 }
 
 template <class Real>

@@ -21,6 +21,9 @@ class FieldSampler {
   FieldSampler(const Job& job, const Observable<Real>& observable, int field, const SamplePoints& points);
 
   Index count() const { return task_.count; }
+  bool at_half_steps() const { return field_.at_half_steps; }
+  /// Adds the runs that it reads; see run_of(). Some may come more than once.
+  void list_runs(std::vector<Index>& runs) const;
   void reserve(Index records);
 
   void begin_record();
@@ -43,6 +46,7 @@ class FieldSampler {
   Backend& backend_;
   const Observable<Real>& observable_;
   const FieldInfo& field_;
+  std::array<std::vector<Index>, 3> first_taps_;
   std::array<Buffer<Index>, 3> offsets_;
   std::array<Buffer<Real>, 3> weights_;
   Sample<Real> task_;

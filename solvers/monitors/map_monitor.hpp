@@ -14,6 +14,10 @@ class MapMonitor final : public Monitor {
   MapMonitor(const Job& job, const Observable<Real>& observable, MonitorRequest request, Source first_source);
 
   void connect(Sink& sink) override;
+  bool looks_at(Index step) const override {
+    return step >= request_.first_step && any_sampled_at(channels_, step, request_.every);
+  }
+  void list_runs(std::vector<Index>& runs) const override { list_runs_of(channels_, runs); }
   void observe(Index step) override;
   bool waiting() const override { return any_waiting(channels_); }
   void complete() override;

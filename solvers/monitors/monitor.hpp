@@ -43,11 +43,16 @@ class Monitor {
   /// Agrees with the other ranks on how to buffer, and declares the series to the sink.
   virtual void connect(Sink& sink) = 0;
 
+  /// Whether observe() or complete() reads the fields when they are those of a step.
+  virtual bool looks_at(Index step) const = 0;
+  /// Adds the runs that it reads on this rank; see run_of(). One that reads everything is not asked.
+  virtual void list_runs(std::vector<Index>& /*runs*/) const {}
+
   /// Starts the record of a step, if one is due.
   virtual void observe(Index step) = 0;
   /// Whether that record also needs the fields of the next step.
   virtual bool waiting() const { return false; }
-  /// Ends such a record. It is called after every step.
+  /// Ends such a record. It is called before the next step is observed.
   virtual void complete() {}
 
   /// How many steps past the last one it would like to observe.

@@ -1,5 +1,6 @@
 #include "solvers/parallel/decomposition.hpp"
 
+#include <limits>
 #include <vector>
 
 #include "solvers/core/layout.hpp"
@@ -57,6 +58,14 @@ std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, 
   }
   if (!best) return std::nullopt;
   return Decomposition(grid, *best, halo_depth);
+}
+
+Index Decomposition::thinnest_part() const {
+  Index thinnest = std::numeric_limits<Index>::max();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid_[axis].periodic() || parts_[axis] > 1) thinnest = std::min(thinnest, grid_[axis].total_cells() / parts_[axis]);
+  }
+  return thinnest;
 }
 
 Index3 Decomposition::place_of(int rank) const {

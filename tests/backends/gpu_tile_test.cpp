@@ -1,12 +1,15 @@
-// Runs the fused GPU kernel's threads one after another on the CPU, so that its indexing is tested
-// where there is no GPU.
+// Runs the stacked GPU kernel's threads one after another on the CPU, so that it is tested where there
+// is no GPU.
+#include <cstring>
 #include <random>
 
 #include <gtest/gtest.h>
 
 #include "solvers/backends/cpu/cpu_backend.hpp"
-#include "solvers/backends/gpu/fused_tile.hpp"
+#include "solvers/backends/cpu/flush_subnormals.hpp"
+#include "solvers/backends/gpu/stacked_tile.hpp"
 #include "solvers/engine/catalogue.hpp"
+#include "solvers/engine/marked_runs.hpp"
 #include "solvers/engine/subdomain.hpp"
 #include "solvers/physics/maxwell/yee_scheme.hpp"
 #include "tests/support/simulate.hpp"
@@ -14,57 +17,100 @@
 namespace undula {
 namespace {
 
-constexpr int kThreads = gpu::kTileThreads;
+template <int kStep, int kSteps, class Thread>
+void take_steps(std::vector<Thread>& threads) {
+  for (Thread& thread : threads) thread.template first_half<kStep>();
+  for (Thread& thread : threads) thread.template second_half<kStep>();
+  if constexpr (kStep + 1 < kSteps) take_steps<kStep + 1, kSteps>(threads);
+}
 
-void run_blocks(const Sweep<float>& sweep) {
-  const gpu::Tiling tiling =
-      gpu::tile({sweep.axis[0].count / 4, sweep.axis[1].count, sweep.axis[2].count}, gpu::fused_tile(), 1);
-  ASSERT_LE(tiling.threads_with_rim(), kThreads);
-  for (unsigned block = 0; block < tiling.blocks(); ++block) {
-    std::vector<gpu::FusedThread<maxwell::YeeScheme, float>> threads;
-    threads.reserve(kThreads);
-    for (int n = 0; n < tiling.threads_with_rim(); ++n) threads.emplace_back(sweep, tiling, block, n);
-    gpu::SharedPlane<float, kThreads> shared{};
+template <class Real, int kSteps>
+void run_blocks(const Sweep<Real>& sweep) {
+  using Thread = gpu::StackedThread<maxwell::YeeScheme, Real, kSteps>;
+  const FlushSubnormals flush;
+  const gpu::StackedBlock<Real, kSteps> block({sweep.used_points(), {24, 5, 7}});
+  for (unsigned tile = 0; tile < block.tiling.blocks(); ++tile) {
+    // Whatever is read before it is written turns up as NaN.
+    std::vector<gpu::Message<Real>> messages(block.messages());
+    std::vector<typename Thread::Carried> carried(block.threads);
+    std::memset(messages.data(), 0xff, messages.size() * sizeof messages[0]);
+    std::memset(carried.data(), 0xff, carried.size() * sizeof carried[0]);
+    std::vector<Thread> threads;
+    threads.reserve(block.threads);
+    for (int n = 0; n < block.threads; ++n) threads.emplace_back(sweep, block, tile, n, messages.data(), carried[n]);
     while (!threads.front().finished()) {
-      for (auto& thread : threads) thread.first_half(shared);
-      for (auto& thread : threads) thread.second_half(shared);
+      for (Thread& thread : threads) thread.move_on();
+      take_steps<0, kSteps>(threads);
     }
   }
 }
 
-class GpuTile : public testing::TestWithParam<const char*> {};
-
-TEST_P(GpuTile, GivesTheBitsOfTheCpuKernel) {
-  const Scenario scenario = test::scenario_of(R"(
+class GpuTile : public testing::TestWithParam<const char*> {
+ protected:
+  GpuTile()
+      : scenario_(test::scenario_of(R"(
 physics: maxwell
 grid: {min: [0, 0, 0], spacing: 1}
-time: {steps: 1}
+time: {steps: 4}
 boundaries: {x_min: pmc, absorbing_cells: 3}
 materials: {a: {permittivity: 3, permeability: 2, conductivity: 1e-3}}
 geometry: [{shape: sphere, center: [9, 2, 3], radius: 6, material: a}]
+sources:
+  - {type: point, position: [7.3, 0, 0], direction: [1, 2, 3], waveform: {type: gaussian, sigma: 5 ns, delay: 0}}
+  - {type: point, current: magnetic, position: [9, 0, 0], direction: [1, 1, 1], waveform: {type: gaussian, sigma: 5 ns, delay: 0}}
 )",
-                                              {GetParam()});
-  const auto physics = make_physics(scenario);
-  const Decomposition whole(scenario.grid, {1, 1, 1}, 1);
-  const Communicator alone = Communicator::alone();
-  CpuBackend cpu(usable_instruction_sets().back());
-  const Job job{scenario, *physics, whole, alone, cpu};
-  const StateLayout layout(scenario.grid, *physics, whole.stored(0), cpu.granule());
-  Subdomain<float> subdomain(job, layout, false);
-  subdomain.clear();
-  std::mt19937 random(1);
-  for (const ArrayView& array : layout.arrays) {
-    for_each_point(array.box, [&](const Index3& point) {
-      subdomain.state()[array.offset(point)] = std::uniform_real_distribution<float>(-1, 1)(random);
-    });
+                                    {GetParam()})),
+        physics_(make_physics(scenario_)),
+        whole_(scenario_.grid, {1, 1, 1}, 1),
+        layout_(scenario_.grid, *physics_, whole_.stored(0), cpu_.granule()) {}
+
+  /// Compares the taps after each step, and all the state after the last.
+  template <class Real, int kSteps>
+  void expect_the_bits_of_single_steps() {
+    const Job job{scenario_, *physics_, whole_, alone_, cpu_};
+    Subdomain<Real> subdomain(job, layout_, false);
+    subdomain.clear();
+    std::mt19937 random(1);
+    for (const ArrayView& array : layout_.arrays) {
+      for_each_point(array.box, [&](const Index3& point) {
+        subdomain.state()[array.offset(point)] = std::uniform_real_distribution<Real>(-1, 1)(random);
+      });
+    }
+    SourceSet<Real> early(job, layout_, scenario_.sources, true);
+    SourceSet<Real> late(job, layout_, scenario_.sources, false);
+    const Index3 tapped{9, 0, 0};
+    MarkedRuns<Real> marked(cpu_, layout_.field, {&early, &late}, {run_of(layout_.field, tapped)}, kSteps);
+    Sweep<Real> stacked = subdomain.next_sweep();
+    stacked.pass = marked.prepare(0, kSteps, ~0U);
+    run_blocks<Real, kSteps>(stacked);
+    const std::vector<Real> result(stacked.next, stacked.next + layout_.size);
+
+    for (int step = 0; step < kSteps; ++step) {
+      early.inject(step, subdomain.state());
+      make_kernels<Real>(scenario_.physics, *physics_, cpu_)->advance(subdomain.current_sweep(), 0, {});
+      late.inject(step, subdomain.state());
+      marked.restore(step, stacked.next);
+      for (int field = 0; field < 6; ++field) {
+        const Index offset = layout_.arrays[field].offset(tapped);
+        EXPECT_EQ(stacked.next[offset], subdomain.state()[offset]) << "step " << step;
+      }
+    }
+    EXPECT_TRUE(std::equal(result.begin(), result.end(), subdomain.state())) << kSteps << " steps";
   }
 
-  const Sweep<float> between_copies = subdomain.next_sweep();
-  run_blocks(between_copies);
-  make_kernels<float>(scenario.physics, *physics, cpu)->advance(subdomain.current_sweep(), 0);
-  Index differing = 0;
-  for (Index n = 0; n < layout.size; ++n) differing += between_copies.next[n] != subdomain.state()[n] ? 1 : 0;
-  EXPECT_EQ(differing, 0);
+ private:
+  Scenario scenario_;
+  std::unique_ptr<Physics> physics_;
+  Decomposition whole_;
+  Communicator alone_ = Communicator::alone();
+  CpuBackend cpu_{usable_instruction_sets().back()};
+  StateLayout layout_;
+};
+
+TEST_P(GpuTile, GivesTheBitsOfSingleStepsOnTheCpu) {
+  expect_the_bits_of_single_steps<float, 1>();
+  expect_the_bits_of_single_steps<float, 4>();
+  expect_the_bits_of_single_steps<double, 3>();
 }
 
 INSTANTIATE_TEST_SUITE_P(Grids, GpuTile,

@@ -94,7 +94,7 @@ std::vector<Case> cases() {
 class SameBits : public testing::TestWithParam<Case> {
  protected:
   static Recording run(Backend* backend = nullptr, bool in_place = false) {
-    return simulate(GetParam().config, GetParam().overrides, backend, in_place);
+    return simulate(GetParam().config, GetParam().overrides, backend, {in_place});
   }
 
   static void expect_same(const Recording& got, const Recording& wanted, double tolerance = 0) {

@@ -56,7 +56,7 @@ TEST(RowPartition, GivesEveryRowToOneThread) {
   for (const auto& [rows, planes, threads] : {std::array{9, 7, 4}, {500, 1, 6}, {3, 2, 16}, {200, 60, 64}}) {
     std::vector<int> visits(static_cast<std::size_t>(rows) * planes);
     for (int thread = 0; thread < threads; ++thread) {
-      const RowBlock block = block_of_thread(rows, planes, thread, threads);
+      const RowBlock block = block_of_thread(rows, planes, team_parts(rows, planes, threads), thread);
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
         for (int j = block.row_begin; j < block.row_end; ++j) ++visits[k * rows + j];
       }

@@ -51,15 +51,17 @@ Trace Recording::trace(const std::string& name, std::size_t point) const {
   return history;
 }
 
-Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend, bool in_place) {
+Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend, const MethodRequest& request) {
   const Scenario scenario = scenario_of(yaml, overrides);
   const auto physics = make_physics(scenario);
-  const Decomposition whole(scenario.grid, {1, 1, 1}, physics->stepping().halo_depth);
   const Communicator alone = Communicator::alone();
   CpuBackend cpu(usable_instruction_sets().back());
+  Backend& used = backend != nullptr ? *backend : cpu;
+  const Decomposition whole(scenario.grid, {1, 1, 1}, physics->stepping().halo_depth);
+  const Method method = choose_method(request, *physics, {scenario, *physics}, whole, used.on_host());
+  const Decomposition with_halo = deepened(whole, method);
   MemorySink sink;
-  const auto simulation =
-      make_simulation({scenario, *physics, whole, alone, backend != nullptr ? *backend : cpu}, in_place);
+  const auto simulation = make_simulation({scenario, *physics, with_halo, alone, used}, method);
   simulation->begin(0, sink);
   simulation->advance(scenario.steps);
   simulation->finish();

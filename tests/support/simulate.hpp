@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "solvers/backends/backend.hpp"
-#include "solvers/core/scenario.hpp"
+#include "solvers/engine/method.hpp"
 
 namespace undula::test {
 
@@ -28,7 +28,7 @@ struct Recording {
 
 /// Runs a config on one rank, in memory; by default on the CPU, with its best kernels.
 Recording simulate(const std::string& yaml, const Overrides& overrides = {}, Backend* backend = nullptr,
-                   bool in_place = false);
+                   const MethodRequest& request = {});
 
 /// Null where there is none.
 std::unique_ptr<Backend> first_gpu();

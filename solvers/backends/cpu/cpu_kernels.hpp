@@ -24,7 +24,10 @@ class CpuKernels final : public Kernels<Real> {
  public:
   explicit CpuKernels(const CpuBackend& backend) : set_(backend.instruction_set()) {}
 
-  void advance(const Sweep<Real>& sweep, int phase) override {
+  /// Bands follow from the size of the cache, so there is nothing to time.
+  std::vector<Variant> variants(const Sweep<Real>& sweep) const override { return {{sweep.pass.steps}}; }
+
+  void advance(const Sweep<Real>& sweep, int phase, const Variant& /*variant*/) override {
 #ifdef __x86_64__
     if (set_ == InstructionSet::avx512) return avx512::step<Scheme>(sweep, phase);
     if (set_ == InstructionSet::avx2) return avx2::step<Scheme>(sweep, phase);

@@ -7,24 +7,36 @@
 
 namespace undula {
 
-RowBlock block_of_thread(int rows, int planes, int thread, int threads) {
-  // The last row and plane of a block are visited twice, so they count as extra work.
-  const auto largest_block = [&](int bands) {
-    return (divide_up(rows, bands) + (bands > 1 ? 1 : 0)) * (divide_up(planes, threads / bands) + 1);
+namespace {
+
+long bytes_in_core_cache() {
+  constexpr long kSmallestLikelyCache = 256L << 10;
+  static const long cache = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), kSmallestLikelyCache);
+  return cache;
+}
+
+}  // namespace
+
+std::array<int, 2> team_parts(int rows, int planes, int threads, int thinnest) {
+  // A cut costs about as much as one more row or plane.
+  const auto largest_block = [&](const std::array<int, 2>& parts) {
+    return (divide_up(rows, parts[0]) + (parts[0] > 1 ? 1 : 0)) * (divide_up(planes, parts[1]) + 1);
   };
-  int bands = 1;
-  for (int candidate = 2; candidate <= threads; ++candidate) {
-    if (threads % candidate == 0 && 20 * largest_block(candidate) < 19 * largest_block(bands))
-      bands = candidate;
+  std::array best{1, 1};
+  for (int bands = 1; bands <= std::clamp(rows / thinnest, 1, threads); ++bands) {
+    const std::array parts{bands, std::clamp(planes / thinnest, 1, threads / bands)};
+    if (bands == 1 || 20 * largest_block(parts) < 19 * largest_block(best)) best = parts;
   }
-  const auto cut = [](int length, int part, int parts) {
-    return static_cast<int>(Index{length} * part / parts);
-  };
-  const int slabs = threads / bands;
-  const int band = thread % bands;
-  const int slab = thread / bands;
-  return {cut(rows, band, bands), cut(rows, band + 1, bands), cut(planes, slab, slabs),
-          cut(planes, slab + 1, slabs)};
+  return best;
+}
+
+RowBlock block_of_thread(int rows, int planes, const std::array<int, 2>& parts, int thread) {
+  if (thread >= parts[0] * parts[1]) return {};
+  const auto cut = [](int length, int part, int count) { return static_cast<int>(Index{length} * part / count); };
+  const int band = thread % parts[0];
+  const int slab = thread / parts[0];
+  return {cut(rows, band, parts[0]), cut(rows, band + 1, parts[0]), cut(planes, slab, parts[1]),
+          cut(planes, slab + 1, parts[1])};
 }
 
 int threads_for(Index points) {
@@ -33,12 +45,16 @@ int threads_for(Index points) {
 }
 
 int rows_in_cache(std::size_t bytes_per_row) {
-  constexpr long kSmallestLikelyCache = 256L << 10;
-  static const long cache = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), kSmallestLikelyCache);
-  const auto fitting = static_cast<int>(2 * cache / (3 * bytes_per_row));
+  const auto fitting = static_cast<int>(2 * bytes_in_core_cache() / (3 * bytes_per_row));
   // A band of a few rows is mostly rim: better a wide one, out of the shared cache.
   constexpr int kFewestRows = 16;
   return fitting >= kFewestRows ? fitting : 4 * kFewestRows;
+}
+
+int rows_in_cache(std::size_t bytes_per_row, int steps) {
+  if (getenv("BAND")) return atoi(getenv("BAND"));
+  const auto fitting = static_cast<int>(2 * bytes_in_core_cache() / (3 * bytes_per_row * (steps + 1)));
+  return std::max(fitting, 8);
 }
 
 }  // namespace undula

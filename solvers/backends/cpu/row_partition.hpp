@@ -14,8 +14,12 @@ struct RowBlock {
   int plane_end = 0;
 };
 
-/// The rows that one of a team of threads sweeps: whole planes while there are enough to share evenly.
-RowBlock block_of_thread(int rows, int planes, int thread, int threads);
+/// How a team shares the rows and the planes: into how many parts it cuts each. It takes whole planes
+/// while there are enough to share evenly, and leaves threads idle sooner than cut a part too thin.
+std::array<int, 2> team_parts(int rows, int planes, int threads, int thinnest = 1);
+
+/// The rows of one thread; there are none for an idle one.
+RowBlock block_of_thread(int rows, int planes, const std::array<int, 2>& parts, int thread);
 
 /// Fewer than OpenMP offers when the work would not pay for waking them.
 int threads_for(Index points);
@@ -23,5 +27,8 @@ int threads_for(Index points);
 /// The rows to sweep through all planes at once, so that what each needs of the nearby planes,
 /// `bytes_per_row`, stays in a core's cache.
 int rows_in_cache(std::size_t bytes_per_row);
+
+/// The same for a pass of several steps, each of which works on a plane of its own.
+int rows_in_cache(std::size_t bytes_per_row, int steps);
 
 }  // namespace undula

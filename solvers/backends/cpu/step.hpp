@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/backends/cpu/fused_rows.hpp"
+#include "solvers/backends/cpu/skewed_pass.hpp"
 
 namespace undula::UNDULA_INSTRUCTION_SET {
 
@@ -13,8 +13,8 @@ UNDULA_INLINE void for_each_row(const Sweep<Real>& shared, int band, Work work) 
     const FlushSubnormals flush;
     // No store can reach a private copy, so its weights stay in registers.
     const Sweep<Real> sweep = shared;
-    const RowBlock block = block_of_thread(sweep.axis[1].count, sweep.axis[2].count, omp_get_thread_num(),
-                                           omp_get_num_threads());
+    const RowBlock block = block_of_thread(sweep.axis[1].count, sweep.axis[2].count,
+ team_parts(sweep.axis[1].count, sweep.axis[2].count, omp_get_num_threads()), omp_get_thread_num());
     for (int first = block.row_begin; first < block.row_end; first += band) {
       for (int k = block.plane_begin; k < block.plane_end; ++k) {
         const int end = first + band < block.row_end ? first + band : block.row_end;
@@ -52,7 +52,7 @@ void remember_slopes(const Sweep<Real>& whole) {
 template <class Scheme, class Real>
 void step(const Sweep<Real>& sweep, [[maybe_unused]] int phase) {
   if constexpr (Scheme::kForm == SchemeForm::curl_pair) {
-    FusedRows<Scheme, Real>::advance(sweep);
+    SkewedPass<Scheme, Real>::advance(sweep, rows_in_cache(sizeof(Real) * Scheme::kFields * sweep.axis[0].count, sweep.pass.steps));
   } else if (phase == 1) {
     half_step<Scheme, 1>(sweep);
   } else if constexpr (Scheme::kForm == SchemeForm::second_order) {

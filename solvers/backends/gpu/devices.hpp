@@ -16,6 +16,7 @@ struct Device {
   std::string identity;  ///< The same in every process that sees this device.
   double memory_bytes = 0;
   int multiprocessors = 0;
+  int shared_bytes_in_block = 0;  ///< The most that a kernel may ask for.
 };
 
 struct Census {

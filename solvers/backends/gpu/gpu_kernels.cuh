@@ -10,20 +10,12 @@ namespace undula::gpu {
 template <class Scheme, class Real>
 class GpuKernels final : public Kernels<Real> {
  public:
-  explicit GpuKernels(const GpuBackend& backend) : backend_(backend) {}
+  explicit GpuKernels(const GpuBackend& backend) : backend_(backend), launcher_(backend) {}
 
-  void advance(const Sweep<Real>& sweep, [[maybe_unused]] int phase) override {
-    if constexpr (Scheme::kForm == SchemeForm::curl_pair) {
-      launch_curl_pair<Scheme>(backend_, sweep);
-    } else if (phase == 1) {
-      launch_half_step<Scheme, 1>(backend_, sweep);
-    } else if constexpr (Scheme::kForm == SchemeForm::second_order) {
-      launch_slopes<Scheme::kRadius, 0>(backend_, sweep);
-      launch_slopes<Scheme::kRadius, 1>(backend_, sweep);
-      launch_slopes<Scheme::kRadius, 2>(backend_, sweep);
-    } else {
-      launch_half_step<Scheme, 0>(backend_, sweep);
-    }
+  std::vector<Variant> variants(const Sweep<Real>& sweep) const override { return launcher_.variants(sweep); }
+
+  void advance(const Sweep<Real>& sweep, int phase, const Variant& variant) override {
+    launcher_.launch(sweep, phase, variant);
     check_launch();
   }
 
@@ -34,6 +26,7 @@ class GpuKernels final : public Kernels<Real> {
 
  private:
   const GpuBackend& backend_;
+  std::conditional_t<Scheme::kForm == SchemeForm::curl_pair, CurlLauncher<Scheme, Real>, MarchLauncher<Scheme, Real>> launcher_;
 };
 
 template <class Scheme, class Real>

@@ -1,34 +1,34 @@
 #pragma once
 
-#include "solvers/backends/gpu/fused_tile.hpp"
 #include "solvers/backends/gpu/gpu_backend.hpp"
+#include "solvers/backends/gpu/stacked_tile.hpp"
 #include "solvers/backends/site.hpp"
 
 namespace undula::gpu {
 
-inline constexpr int kFusedThreads = kTileThreads;
+/// The threads that a multiprocessor's registers hold: each step keeps six packs in every one.
+constexpr int stacked_threads(int steps) { return steps <= 2 ? 512 : 384; }
 
-template <class Scheme, Layers kLayers, class Real>
-__device__ __forceinline__ void step_tile(const Sweep<Real>& sweep, const Tiling& tiling,
-                                          SharedPlane<Real, kFusedThreads>* shared) {
-  FusedThread<Scheme, Real, kLayers> thread(sweep, tiling, blockIdx.x, static_cast<int>(threadIdx.x));
-  while (!thread.finished()) {
-    auto& plane = shared[thread.plane() % 2];
-    thread.first_half(plane);
-    __syncthreads();
-    thread.second_half(plane);
-  }
+template <int kStep, int kSteps, class Thread>
+__device__ __forceinline__ void take_steps(Thread& thread) {
+  thread.template first_half<kStep>();
+  __syncthreads();
+  thread.template second_half<kStep>();
+  if constexpr (kStep + 1 < kSteps) take_steps<kStep + 1, kSteps>(thread);
 }
 
-template <class Scheme, class Real>
-__global__ void __launch_bounds__(kFusedThreads, 2)
-    fused_step(const __grid_constant__ Sweep<Real> sweep, const Tiling tiling) {
-  // With two in turn, one barrier a plane is enough.
-  __shared__ SharedPlane<Real, kFusedThreads> shared[2];
-  if (is_plain(sweep, tiling, blockIdx.x)) {
-    step_tile<Scheme, Layers::none>(sweep, tiling, shared);
-  } else {
-    step_tile<Scheme, Layers::any>(sweep, tiling, shared);
+template <class Scheme, class Real, int kSteps>
+__global__ void __launch_bounds__(stacked_threads(kSteps), 1)
+    stacked_pass(const __grid_constant__ Sweep<Real> sweep,
+                 const __grid_constant__ StackedBlock<Real, kSteps> block) {
+  using Thread = StackedThread<Scheme, Real, kSteps>;
+  extern __shared__ __align__(16) char shared[];
+  typename Thread::Carried carried;
+  Thread thread(sweep, block, blockIdx.x, static_cast<int>(threadIdx.x),
+                reinterpret_cast<Message<Real>*>(shared), carried);
+  while (!thread.finished()) {
+    thread.move_on();
+    take_steps<0, kSteps>(thread);
   }
 }
 
@@ -46,24 +46,57 @@ __global__ void __launch_bounds__(kInPlaceThreads, 3) half_step(const __grid_con
   for (auto k = static_cast<int>(blockIdx.y); k < sweep.axis[2].count; k += static_cast<int>(gridDim.y)) {
     const std::uint32_t coefficients = sweep.pack_at({i, j, k});
     prefetch_layers(sweep, {i, j, k}, 2 * kHalf, 2);
-    Scheme::template update<kHalf>(MemorySite<Scheme, Pack, Layers::any>(sweep, {i, j, k}, coefficients));
+    Scheme::template update<kHalf>(MemorySite<Scheme, Pack, Stretching::any>(sweep, {i, j, k}, coefficients));
   }
 }
 
 template <class Scheme, class Real>
-void launch_curl_pair(const GpuBackend& backend, const Sweep<Real>& sweep) {
-  const std::array packs{sweep.axis[0].count / ThreadPack<Real>::kWidth, sweep.axis[1].count,
-                         sweep.axis[2].count};
-  if (sweep.next == sweep.state) {
-    const dim3 blocks(divide_up(Index{packs[0]} * packs[1], kInPlaceThreads),
-                      std::min<Index>(packs[2], kMostBlocksInY));
-    half_step<Scheme, Real, 0><<<blocks, kInPlaceThreads, 0, backend.stream()>>>(sweep);
-    half_step<Scheme, Real, 1><<<blocks, kInPlaceThreads, 0, backend.stream()>>>(sweep);
-  } else {
-    const Tiling tiling = tile(packs, fused_tile(), backend.device().multiprocessors);
-    fused_step<Scheme, Real>
-        <<<tiling.blocks(), tiling.threads_with_rim(), 0, backend.stream()>>>(sweep, tiling);
+class CurlLauncher {
+ public:
+  explicit CurlLauncher(const GpuBackend& backend) : backend_(backend) {}
+
+  std::vector<Variant> variants(const Sweep<Real>& sweep) const {
+    if (sweep.next == sweep.state) return std::vector<Variant>(sweep.pass.steps == 1 ? 1 : 0);
+    std::vector<Variant> variants;
+    with_steps(sweep.pass.steps, [&]<int kSteps>() {
+      using Block = StackedBlock<Real, kSteps>;
+      // Three rows of spare messages are at most a block's worth.
+      const int fitting = backend_.device().shared_bytes_in_block / (3 * sizeof(Message<Real>));
+      const int threads = std::min(kSteps == 1 ? 256 : stacked_threads(kSteps), fitting);
+      const BlockNeeds needs{Block::kWidth, threads, stacked_threads(kSteps),
+                             {Block::kThreadsBefore + Block::kThreadsAfter, Block::kRowsAround, Block::kRowsAround}};
+      for (const auto& tile : tiles_with_rim(sweep.used_points(), needs, backend_.device()))
+        variants.push_back({kSteps, tile});
+      allow_shared_bytes(stacked_pass<Scheme, Real, kSteps>, backend_.device().shared_bytes_in_block);
+    });
+    return variants;
   }
-}
+
+  void launch(const Sweep<Real>& sweep, int /*phase*/, const Variant& variant) const {
+    if (sweep.next == sweep.state) return launch_in_place(sweep);
+    with_steps(variant.steps, [&]<int kSteps>() {
+      const StackedBlock<Real, kSteps> block({sweep.used_points(), variant.tile});
+      stacked_pass<Scheme, Real, kSteps>
+          <<<block.tiling.blocks(), block.threads, block.messages() * sizeof(Message<Real>), backend_.stream()>>>(
+              sweep, block);
+    });
+  }
+
+ private:
+  template <int kSteps = longest_pass(false), class Work>
+  static void with_steps(int steps, const Work& work) {
+    if (steps == kSteps) return work.template operator()<kSteps>();
+    if constexpr (kSteps > 1) with_steps<kSteps - 1>(steps, work);
+  }
+
+  void launch_in_place(const Sweep<Real>& sweep) const {
+    const Index packs = Index{sweep.axis[0].count} / ThreadPack<Real>::kWidth * sweep.axis[1].count;
+    const dim3 blocks(divide_up(packs, kInPlaceThreads), std::min<Index>(sweep.axis[2].count, kMostBlocksInY));
+    half_step<Scheme, Real, 0><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
+    half_step<Scheme, Real, 1><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
+  }
+
+  const GpuBackend& backend_;
+};
 
 }  // namespace undula::gpu

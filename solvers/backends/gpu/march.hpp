@@ -60,7 +60,7 @@ class RegisterColumns : ColumnsOf<Scheme, kHalf> {
 template <class Scheme, int kHalf, class Pack>
 UNDULA_INLINE void march(const Sweep<typename Pack::Real>& sweep, std::array<int, 3> at, int end_plane) {
   using Columns = RegisterColumns<Scheme, kHalf, Pack>;
-  using Site = MemorySite<Scheme, Pack, Layers::any, Columns>;
+  using Site = MemorySite<Scheme, Pack, Stretching::any, Columns>;
   constexpr bool kOneUpdate = Scheme::kForm == SchemeForm::second_order;
   constexpr int kMemories = kOneUpdate ? Scheme::kLayerMemories : Scheme::kLayerMemories / 2;
   constexpr int kPointsOnALine = 64 / sizeof(typename Pack::Real);

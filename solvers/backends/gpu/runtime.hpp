@@ -43,7 +43,7 @@ inline Device describe_device(int index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   return {index, properties.name, std::string(properties.uuid.bytes, sizeof properties.uuid.bytes),
-          static_cast<double>(properties.totalGlobalMem), properties.multiProcessorCount};
+          static_cast<double>(properties.totalGlobalMem), properties.multiProcessorCount, static_cast<int>(properties.sharedMemPerBlockOptin)};
 }
 
 inline void use_device(int index) { check(cudaSetDevice(index)); }
@@ -53,6 +53,12 @@ inline double free_device_bytes() {
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
   return static_cast<double>(free);
+}
+
+/// A kernel gets no more than 48 KB without asking.
+template <class Kernel>
+void allow_shared_bytes(Kernel* kernel, int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
 }
 
 inline Stream create_stream() {

@@ -1,9 +1,74 @@
 #include "solvers/backends/gpu/tiling.hpp"
 
-namespace undula::gpu {
+#include <algorithm>
 
-// Tiles are shallow: blocks that march far drift apart, and stop sharing their rims in the L2 cache.
-TileShape fused_tile() { return {kTileThreads, 32, 6, true}; }
-TileShape march_tile() { return {kTileThreads, 32, 12, false}; }
+namespace undula::gpu {
+namespace {
+
+using Tile = std::array<int, 3>;
+
+/// The size of the fewest equal parts that are no larger than `most`.
+int even_part(int length, int most, int multiple = 1) {
+  return static_cast<int>(round_up(divide_up(length, divide_up(length, most)), multiple));
+}
+
+/// As many rows as the block has threads for; none if it is too wide.
+Tile tile_of_width(const Tile& points, const BlockNeeds& needs, int threads, int threads_in_row) {
+  // Tiles that shared a sector of memory would each write a part of it.
+  const int width = even_part(points[0], threads_in_row * needs.points_in_thread, 2 * needs.points_in_thread);
+  const int rows = threads / (width / needs.points_in_thread + needs.rim[0]) - needs.rim[1];
+  return {width, rows > 0 ? even_part(points[1], rows) : 0, 1};
+}
+
+/// The time that the blocks take, in planes, if as many run at once as fit and each is as slow.
+double planes_in_turn(const Tile& points, const Tile& tile, const BlockNeeds& needs, const Device& device) {
+  const int threads = (tile[0] / needs.points_in_thread + needs.rim[0]) * (tile[1] + needs.rim[1]);
+  const int together = needs.threads_in_multiprocessor / threads;
+  const Index waves = divide_up(Tiling(points, tile).blocks(), Index{together} * device.multiprocessors);
+  return static_cast<double>(waves) * std::min(tile[2] + needs.rim[2], points[2]);
+}
+
+void add_once(std::vector<Tile>& tiles, const Tile& tile) {
+  if (std::find(tiles.begin(), tiles.end(), tile) == tiles.end()) tiles.push_back(tile);
+}
+
+}  // namespace
+
+std::vector<Tile> tiles_with_rim(const Tile& points, const BlockNeeds& needs, const Device& device) {
+  const auto sooner = [&](const Tile& a, const Tile& b) {
+    return planes_in_turn(points, a, needs, device) < planes_in_turn(points, b, needs, device);
+  };
+  std::vector<Tile> tiles;
+  for (const int threads_in_row : {8, 12, 16, 24, 32, 128}) {
+    Tile tile = tile_of_width(points, needs, needs.most_threads, threads_in_row);
+    if (tile[1] == 0 || (threads_in_row > 32 && tile[1] < points[1])) continue;
+    // Deep tiles redo fewer planes; shallow ones end together, and share more rims in the L2 cache.
+    for (const int deepest : {6 * needs.rim[2], 12 * needs.rim[2], 24 * needs.rim[2]}) {
+      Tile best = tile;
+      for (int depth = 2; depth <= deepest; ++depth) {
+        tile[2] = even_part(points[2], depth);
+        if (sooner(tile, best)) best = tile;
+      }
+      add_once(tiles, best);
+    }
+  }
+  std::stable_sort(tiles.begin(), tiles.end(), sooner);
+  return tiles;
+}
+
+std::vector<Tile> tiles_without_rim(const Tile& points, const BlockNeeds& needs, const Device& device) {
+  constexpr int kFewestWaves = 4;
+  const Index at_once = Index{device.multiprocessors} * (needs.threads_in_multiprocessor / needs.most_threads);
+  std::vector<Tile> tiles;
+  for (const int deepest : {12, 6, 24, 48}) {
+    for (const int threads_in_row : {32, 16, 64}) {
+      Tile tile = tile_of_width(points, needs, needs.most_threads, threads_in_row);
+      const Index depth = Tiling(points, tile).blocks() / (kFewestWaves * at_once);
+      tile[2] = even_part(points[2], static_cast<int>(std::clamp<Index>(depth, 2, deepest)));
+      add_once(tiles, tile);
+    }
+  }
+  return tiles;
+}
 
 }  // namespace undula::gpu

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "solvers/core/layout.hpp"
+#include "solvers/core/portable.hpp"
+
+namespace undula {
+
+/// A run of kPackWidth points that a source drives or a monitor reads. Each has a slot for that, or -1.
+struct Mark {
+  int run = 0;  ///< Along its row.
+  int driven = -1;
+  int tapped = -1;
+};
+
+/// Several steps in one pass over memory. The fields between them exist only inside the kernel, so it
+/// adds the sources itself, and copies out ("taps") what monitors need.
+template <class Real>
+struct Pass {
+  static constexpr int kFields = 6;
+  static constexpr int kSlotSize = kFields * kPackWidth;  ///< Laid out [field][point].
+
+  int steps = 1;
+  const int* first_mark_of_row = nullptr;  ///< One more than there are rows; null if nothing is marked.
+  const Mark* marks = nullptr;             ///< By row, then run.
+  const Real* increments = nullptr;        ///< By step, then driven slot.
+  Real* taps = nullptr;                    ///< By step, then tapped slot.
+  Index driven_slots = 0;
+  Index tapped_slots = 0;
+  unsigned tapped_steps = 0;  ///< One bit for each step whose result is wanted.
+
+  /// The number of the mark on a run, or -1.
+  UNDULA_INLINE int find_mark(Index row, int run) const {
+    if (first_mark_of_row == nullptr) return -1;
+    for (int low = first_mark_of_row[row], high = first_mark_of_row[row + 1]; low < high;) {
+      const int middle = (low + high) / 2;
+      if (marks[middle].run == run) return middle;
+      if (marks[middle].run < run) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return -1;
+  }
+
+  /// Both are null where there is nothing to do.
+  UNDULA_INLINE const Real* increments_of(const Mark& mark, int step) const {
+    return mark.driven < 0 ? nullptr : increments + (step * driven_slots + mark.driven) * kSlotSize;
+  }
+  UNDULA_INLINE Real* taps_of(const Mark& mark, int step) const {
+    const bool wanted = mark.tapped >= 0 && (tapped_steps >> step & 1U) != 0;
+    return wanted ? taps + (step * tapped_slots + mark.tapped) * kSlotSize : nullptr;
+  }
+};
+
+}  // namespace undula

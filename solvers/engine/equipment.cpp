@@ -1,0 +1,60 @@
+#include "solvers/engine/equipment.hpp"
+
+#include "solvers/engine/pass_plan.hpp"
+#include "solvers/monitors/energy_monitor.hpp"
+#include "solvers/monitors/field_monitor.hpp"
+#include "solvers/monitors/map_monitor.hpp"
+
+namespace undula {
+
+template <class Real>
+Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable, Index shot,
+                           int longest_pass)
+    : acquisition(job.scenario.acquisition_of(shot)),
+      early_sources(job, layout, acquisition.sources, true),
+      late_sources(job, layout, acquisition.sources, false),
+      watchdog(job, observable, acquisition.sources),
+      tapped_(PassPlan(job.scenario, job.physics).tapped) {
+  for (const MonitorRequest& request : acquisition.monitors) {
+    if (request.kind == MonitorKind::energy) {
+      monitors.push_back(std::make_unique<EnergyMonitor<Real>>(
+          job, observable, series_of(job.scenario, job.physics, request)));
+    } else if (request.kind == MonitorKind::probe || request.kind == MonitorKind::snapshot) {
+      monitors.push_back(std::make_unique<FieldMonitor<Real>>(job, observable, request));
+    } else {
+      const Source reference = acquisition.sources.empty() ? Source{} : acquisition.sources.front();
+      monitors.push_back(std::make_unique<MapMonitor<Real>>(job, observable, request, reference));
+    }
+  }
+  if (longest_pass == 1) return;
+  std::vector<Index> runs;
+  for (std::size_t n = 0; n < monitors.size(); ++n) {
+    if (tapped_[n]) monitors[n]->list_runs(runs);
+  }
+  marked_runs.emplace(job.backend, layout.field, std::array{&early_sources, &late_sources}, std::move(runs), longest_pass);
+}
+
+template <class Real>
+int Equipment<Real>::steps_unwatched(Index step, int most) const {
+  for (int steps = 1; steps < most; ++steps) {
+    if (watchdog.looks_at(step + steps)) return steps;
+    for (std::size_t n = 0; n < monitors.size(); ++n) {
+      if (!tapped_[n] && monitors[n]->looks_at(step + steps)) return steps;
+    }
+  }
+  return most;
+}
+
+template <class Real>
+unsigned Equipment<Real>::steps_observed(Index step, int steps) const {
+  unsigned observed = 0;
+  for (int n = 0; n + 1 < steps; ++n) {
+    for (const auto& monitor : monitors) observed |= monitor->looks_at(step + n + 1) ? 1U << n : 0;
+  }
+  return observed;
+}
+
+template class Equipment<float>;
+template class Equipment<double>;
+
+}  // namespace undula

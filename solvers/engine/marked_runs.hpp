@@ -1,0 +1,35 @@
+#pragma once
+
+#include "solvers/engine/source_set.hpp"
+
+namespace undula {
+
+/// What lets sources and monitors into a pass of several steps; see Pass.
+template <class Real>
+class MarkedRuns {
+ public:
+  /// `tapped` numbers runs as run_of() does, in any order. The sources must outlive this.
+  MarkedRuns(Backend& backend, const Layout& layout, const std::array<SourceSet<Real>*, 2>& sources,
+             std::vector<Index> tapped, int longest_pass);
+
+  /// Queues the sources' increments. Bit n of `observed` says that monitors look after n + 1 steps.
+  Pass<Real> prepare(Index first_step, int steps, unsigned observed);
+
+  /// After that pass, makes the tapped runs what they were after one of its steps, counted from 0.
+  /// The last must be restored last.
+  void restore(int step, Real* fields) const;
+
+ private:
+  Backend& backend_;
+  Index field_size_;
+  std::array<SourceSet<Real>*, 2> sources_;
+  std::array<Buffer<Index>, 2> places_;  ///< Of each source set's points, among the increments.
+  Buffer<int> first_mark_of_row_;
+  Buffer<Mark> marks_;
+  Buffer<Index> offset_of_tap_;
+  Buffer<Real> increments_;
+  Buffer<Real> taps_;
+  Pass<Real> pass_;
+};
+
+}  // namespace undula

@@ -1,0 +1,38 @@
+#include "solvers/engine/method.hpp"
+
+#include <fmt/core.h>
+
+#include "solvers/core/errors.hpp"
+#include "solvers/core/text.hpp"
+
+namespace undula {
+
+Method choose_method(const MethodRequest& request, const Physics& physics, const PassPlan& passes,
+                     const Decomposition& decomposition, bool on_host) {
+  Method method;
+  method.in_place = request.in_place || !holds_two_copies(physics, on_host);
+  method.steps_in_pass = longest_pass(on_host);
+  method.may_shorten = request.steps_in_pass == 0;
+  const auto limit = [&](Index most, const std::string& reason) {
+    if (most >= method.steps_in_pass) return;
+    method.steps_in_pass = static_cast<int>(most);
+    method.limited_by = reason;
+  };
+  limit(passes.longest, passes.limited_by);
+  if (method.in_place && !on_host) limit(1, "a GPU needs a second copy of the fields for more");
+  // Each step redoes one more plane of the halo, which unasked should stay a small part of the work.
+  constexpr Index kCellsForEachStep = 12;
+  const Index thinnest = decomposition.thinnest_part();
+  limit(method.may_shorten ? std::max<Index>(thinnest / kCellsForEachStep, 1) : thinnest,
+        fmt::format("a rank has only {} between its halos", counted(thinnest, "cell")));
+  if (method.may_shorten) return method;
+  if (request.steps_in_pass > method.steps_in_pass) {
+    throw InputError(fmt::format("--steps-per-pass {}: the most is {} here, since {}", request.steps_in_pass,
+                                 method.steps_in_pass,
+                                 method.limited_by.empty() ? "the back end has no kernel for more" : method.limited_by));
+  }
+  limit(request.steps_in_pass, "--steps-per-pass says so");
+  return method;
+}
+
+}  // namespace undula

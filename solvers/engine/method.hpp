@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+
+#include "solvers/engine/pass_plan.hpp"
+
+namespace undula {
+
+/// How a job is stepped. None of it changes the results.
+struct Method {
+  bool in_place = true;
+  int steps_in_pass = 1;    ///< At most.
+  bool may_shorten = true;  ///< Whether to take fewer if that turns out to be faster.
+  std::string limited_by;   ///< Why it is less than the back end could take, if it is.
+  std::filesystem::path tuning_cache;  ///< A folder; empty for none.
+};
+
+/// What the user, or the lack of memory, has decided.
+struct MethodRequest {
+  bool in_place = false;
+  int steps_in_pass = 0;  ///< None leaves it open.
+};
+
+/// Throws InputError if the steps that are asked for cannot be taken in a pass.
+Method choose_method(const MethodRequest& request, const Physics& physics, const PassPlan& passes,
+                     const Decomposition& decomposition, bool on_host);
+
+/// The same cuts, with a halo that lasts a pass.
+inline Decomposition deepened(const Decomposition& decomposition, const Method& method) {
+  return decomposition.with_halo(std::max(decomposition.halo_depth(), method.steps_in_pass));
+}
+
+/// Only the GPU's kernel for a curl pair is faster with two.
+inline bool holds_two_copies(const Physics& physics, bool on_host) {
+  return !on_host && physics.stepping().form == SchemeForm::curl_pair;
+}
+
+}  // namespace undula

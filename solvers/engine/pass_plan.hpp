@@ -1,0 +1,24 @@
+#pragma once
+
+#include "solvers/backends/backend.hpp"
+#include "solvers/parallel/decomposition.hpp"
+#include "solvers/physics/physics.hpp"
+
+namespace undula {
+
+/// How sources and monitors get along with passes of several steps. It follows from the scenario
+/// alone, so all ranks agree, and `check` can tell it.
+struct PassPlan {
+  PassPlan(const Scenario& scenario, const Physics& physics);
+
+  /// By monitor: whether the kernel copies out what it reads. If not, a pass ends wherever it looks.
+  std::vector<bool> tapped;
+  /// Upper bounds on the points that are copied out, and on those that sources drive, in whole runs.
+  double tapped_points = 0;
+  double driven_points = 0;
+
+  int longest = kLongestPass;  ///< The most steps in a pass that the job allows.
+  std::string limited_by;      ///< Why, if that is less than the CPU would take.
+};
+
+}  // namespace undula

@@ -1,0 +1,109 @@
+#include "solvers/engine/tuning.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "solvers/core/errors.hpp"
+#include "solvers/core/stopwatch.hpp"
+#include "solvers/core/version.hpp"
+#include "solvers/engine/timing_cache.hpp"
+
+namespace undula {
+namespace {
+
+template <class Real>
+class Tuner {
+ public:
+  Tuner(const Job& job, const Method& method, Subdomain<Real>& subdomain, Kernels<Real>& kernels)
+      : job_(job), subdomain_(subdomain), kernels_(kernels), cache_(method.tuning_cache, describe()) {}
+
+  /// Returns the seconds that a step takes with it.
+  double move_fastest_first(std::vector<Variant>& variants) {
+    const auto fastest = std::min_element(variants.begin(), variants.end(), [&](const Variant& a, const Variant& b) {
+      return seconds_of(a) < seconds_of(b);
+    });
+    std::iter_swap(variants.begin(), fastest);
+    return seconds_of(variants.front());
+  }
+
+ private:
+  /// All that the timings depend on.
+  std::string describe() const {
+    const Sweep<Real> sweep = subdomain_.next_sweep();
+    std::string text = fmt::format("undula {}, {}, physics {} ({}), {} bytes, {} coefficients", kVersion,
+                                   job_.backend.description(), static_cast<int>(job_.scenario.physics),
+                                   job_.physics.description(), sizeof(Real), job_.scenario.has_models() ? "gridded" : "few");
+    for (const SweepAxis<Real>& axis : sweep.axis)
+      text += fmt::format(", {} ({} to {})", axis.used, axis.plain_begin, axis.plain_end);
+    return text + fmt::format(", {} arrays", job_.physics.stepping().slots);
+  }
+
+  double seconds_of(const Variant& variant) {
+    const std::string name = fmt::format("{}:{}", variant.steps, fmt::join(variant.tile, "x"));
+    return cache_.look_up(name, [&] { return measure(variant); });
+  }
+
+  double measure(const Variant& variant) {
+    constexpr double kLongEnough = 0.004;
+    if (!std::exchange(cleared_, true)) subdomain_.clear();
+    Sweep<Real> sweep = subdomain_.next_sweep();
+    sweep.pass.steps = variant.steps;
+    const auto seconds_for = [&](int passes) {
+      job_.backend.synchronize();
+      const Stopwatch clock;
+      for (int pass = 0; pass < passes; ++pass) {
+        for (int phase = 0; phase < std::ssize(job_.physics.stepping().phases); ++phase)
+          kernels_.advance(sweep, phase, variant);
+      }
+      job_.backend.synchronize();
+      return clock.seconds() / passes;
+    };
+    // The first pass may also have to load the kernel.
+    const double first = seconds_for(1);
+    return std::min(first, seconds_for(static_cast<int>(std::ceil(kLongEnough / first)))) / variant.steps;
+  }
+
+  const Job& job_;
+  Subdomain<Real>& subdomain_;
+  Kernels<Real>& kernels_;
+  TimingCache cache_;
+  bool cleared_ = false;
+};
+
+}  // namespace
+
+template <class Real>
+std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdomain<Real>& subdomain,
+                                     Kernels<Real>& kernels) {
+  // A smaller job is over before the timing would be.
+  constexpr double kUpdatesWorthTiming = 2e9;
+  const Scenario& scenario = job.scenario;
+  const double updates = static_cast<double>(scenario.grid.total_cells()) * static_cast<double>(scenario.steps * scenario.runs());
+  const bool timed = !job.backend.on_host() && updates / job.communicator.size() >= kUpdatesWorthTiming;
+
+  std::vector<Variant> chosen;
+  std::vector<double> seconds(method.steps_in_pass, kInfinity);
+  job.communicator.agree([&] {
+    Tuner<Real> tuner(job, method, subdomain, kernels);
+    Sweep<Real> sweep = subdomain.next_sweep();
+    for (int& steps = sweep.pass.steps; steps <= method.steps_in_pass; ++steps) {
+      std::vector<Variant> variants = kernels.variants(sweep);
+      if (variants.empty()) break;
+      seconds[steps - 1] = timed ? tuner.move_fastest_first(variants) : 1.0 / steps;
+      chosen.push_back(variants.front());
+    }
+  });
+  job.communicator.max(seconds);
+  if (method.may_shorten) {
+    chosen.resize(std::min_element(seconds.begin(), seconds.end()) - seconds.begin() + 1);
+  } else if (std::isinf(seconds.back())) {
+    throw InputError(fmt::format("--steps-per-pass {}: this GPU has too little shared memory for so many", method.steps_in_pass));
+  }
+  return chosen;
+}
+
+template std::vector<Variant> choose_variants(const Job&, const Method&, Subdomain<float>&, Kernels<float>&);
+template std::vector<Variant> choose_variants(const Job&, const Method&, Subdomain<double>&, Kernels<double>&);
+
+}  // namespace undula

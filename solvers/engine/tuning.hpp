@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solvers/engine/method.hpp"
+#include "solvers/engine/subdomain.hpp"
+
+namespace undula {
+
+/// The variant for a pass of each length from 1, up to the length that the job should take. Where there
+/// is a choice and the job is large, it times them on the subdomain, whose fields it leaves undefined.
+/// All ranks call it together, and get the same lengths.
+template <class Real>
+std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdomain<Real>& subdomain,
+                                     Kernels<Real>& kernels);
+
+}  // namespace undula
