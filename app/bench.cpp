@@ -129,7 +129,8 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
     if (!talk) continue;
     fmt::print("{}: {} cells on {} of {}{}, {} a pass\n", bench.name, count_text(summary.cells),
                counted(summary.ranks, "rank"), processor.description(),
-               summary.in_place && !processor.backend->on_host() ? ", in place" : "", counted(summary.steps_per_pass, "step"));
+               summary.in_place && !processor.backend->on_host() ? ", in place" : "",
+               counted(summary.steps_per_pass, "step"));
     fmt::print("  {} over {}; set-up {}; {:.1f} bytes held a cell\n",
                with_prefix(summary.cells_per_second(), "cell/s"), counted(summary.steps, "step"),
                duration_text(summary.setup_seconds), held);

@@ -28,8 +28,10 @@ double bytes_per_rank(const Plan& plan, const Decomposition& cuts, const Method&
 std::string describe_methods(const Scenario& scenario, const Plan& plan, const Decomposition& cuts) {
   const Method on_cpu = choose_method({}, plan.physics(), plan.passes(), cuts, true);
   const Method on_gpu = choose_method({}, plan.physics(), plan.passes(), cuts, false);
-  std::string text = "passes      " + describe_passes(scenario, plan, on_cpu.steps_in_pass, on_cpu.limited_by);
-  if (on_gpu.steps_in_pass < on_cpu.steps_in_pass) text += fmt::format("; a GPU takes up to {}", on_gpu.steps_in_pass);
+  std::string text =
+      "passes      " + describe_passes(scenario, plan, on_cpu.steps_in_pass, on_cpu.limited_by);
+  if (on_gpu.steps_in_pass < on_cpu.steps_in_pass)
+    text += fmt::format("; a GPU takes up to {}", on_gpu.steps_in_pass);
   text += fmt::format("\nmemory      {} per rank", bytes_text(bytes_per_rank(plan, cuts, on_cpu, true)));
   if (on_gpu.in_place) return text + "\n";
   return text + fmt::format(" in place (the CPU, or a full GPU), {} at full speed on a GPU\n",

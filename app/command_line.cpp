@@ -33,8 +33,9 @@ void add_processor(CLI::App& command, ProcessorOptions& options) {
       ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
   command.add_flag("--in-place", options.method.in_place,
                    "Hold one copy of the fields even where two would fit and be faster");
-  command.add_option("--steps-per-pass", options.method.steps_in_pass,
-                     "Take this many steps in each pass over memory, instead of as many as is fastest")
+  command
+      .add_option("--steps-per-pass", options.method.steps_in_pass,
+                  "Take this many steps in each pass over memory, instead of as many as is fastest")
       ->check(CLI::Range(1, kLongestPass));
 }
 

@@ -13,7 +13,8 @@ namespace {
 constexpr double kForTheGpuRuntime = 128 << 20;
 
 /// What some rank lacks, or nothing if the job fits. All ranks get the same answer.
-std::string shortage_of(const MemoryNeed& need, bool in_place, const Processor& processor, const Communicator& world) {
+std::string shortage_of(const MemoryNeed& need, bool in_place, const Processor& processor,
+                        const Communicator& world) {
   const Backend& backend = *processor.backend;
   std::string shortage;
   const auto require = [&](double bytes, double free, const char* where) {
@@ -72,8 +73,8 @@ std::filesystem::path tuning_cache() {
 
 }  // namespace
 
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, const MethodRequest& request,
-                    int ranks_per_shot, const Communicator& world) {
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor,
+                    const MethodRequest& request, int ranks_per_shot, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   const Backend& backend = *processor.backend;
   std::string shortage;
@@ -81,8 +82,9 @@ Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& pro
     const Decomposition cuts = decompose(config, plan, size);
     for (Method& method : methods_to_try(request, plan, cuts, backend.on_host())) {
       const Decomposition decomposition = deepened(cuts, method);
-      shortage = shortage_of(plan.memory_of(decomposition, world.rank() % size, backend.granule(), method.steps_in_pass),
-                             method.in_place, processor, world);
+      shortage = shortage_of(
+          plan.memory_of(decomposition, world.rank() % size, backend.granule(), method.steps_in_pass),
+          method.in_place, processor, world);
       method.tuning_cache = tuning_cache();
       if (shortage.empty()) return {world.split(world.rank() / size), decomposition, method};
     }

@@ -16,7 +16,7 @@ struct Placement {
 /// Takes the fastest method that fits in memory, and refuses a job that fits in none.
 /// A survey gets as many groups as fit, unless
 /// `ranks_per_shot` says otherwise: shots side by side need no halos between them.
-Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor, const MethodRequest& request,
-                    int ranks_per_shot, const Communicator& world);
+Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor,
+                    const MethodRequest& request, int ranks_per_shot, const Communicator& world);
 
 }  // namespace undula

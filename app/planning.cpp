@@ -66,13 +66,17 @@ std::string describe_job(const Scenario& scenario, const Plan& plan, const Decom
   return text;
 }
 
-std::string describe_passes(const Scenario& scenario, const Plan& plan, int steps, const std::string& limited_by) {
+std::string describe_passes(const Scenario& scenario, const Plan& plan, int steps,
+                            const std::string& limited_by) {
   const std::string reason = limited_by.empty() ? "" : ", since " + limited_by;
   if (steps == 1) return "0% of the cells take several steps a pass" + reason;
   std::string text = fmt::format("100% of the cells take up to {} steps a pass{}", steps, reason);
   const PassPlan& passes = plan.passes();
-  const double tapped = std::min(100 * passes.tapped_points / static_cast<double>(scenario.grid.total_cells()), 100.0);
-  if (tapped > 0) text += fmt::format("; {} are also copied out for monitors", tapped < 0.1 ? "under 0.1%" : fmt::format("up to {:.3g}%", tapped));
+  const double tapped =
+      std::min(100 * passes.tapped_points / static_cast<double>(scenario.grid.total_cells()), 100.0);
+  if (tapped > 0)
+    text += fmt::format("; {} are also copied out for monitors",
+                        tapped < 0.1 ? "under 0.1%" : fmt::format("up to {:.3g}%", tapped));
   std::vector<std::string> names;
   for (std::size_t n = 0; n < passes.tapped.size(); ++n) {
     if (!passes.tapped[n]) names.push_back("'" + scenario.monitors[n].name + "'");

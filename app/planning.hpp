@@ -17,7 +17,8 @@ Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks);
 std::string describe_job(const Scenario& scenario, const Plan& plan, const Decomposition& decomposition);
 
 /// Which cells take several steps in a pass over memory, or why none do.
-std::string describe_passes(const Scenario& scenario, const Plan& plan, int steps, const std::string& limited_by);
+std::string describe_passes(const Scenario& scenario, const Plan& plan, int steps,
+                            const std::string& limited_by);
 
 void print_warnings(LoadedConfig& config, const Communicator& world);
 

@@ -174,7 +174,10 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
     const int steps = simulation->steps_in_pass();
-    fmt::print("passes      {}\n", describe_passes(scenario, plan, steps, steps < method.steps_in_pass ? "more were slower when timed" : method.limited_by));
+    fmt::print(
+        "passes      {}\n",
+        describe_passes(scenario, plan, steps,
+                        steps < method.steps_in_pass ? "more were slower when timed" : method.limited_by));
   }
   on_root(world, [&] {
     folder.claim(settings.overwrite);
@@ -182,8 +185,13 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   });
   writer.commit("running");
 
-  Summary summary{"failed",     name_of(backend.kind()),    backend.description(), method.in_place, simulation->steps_in_pass(),
-                  world.size(), scenario.grid.total_cells()};
+  Summary summary{"failed",
+                  name_of(backend.kind()),
+                  backend.description(),
+                  method.in_place,
+                  simulation->steps_in_pass(),
+                  world.size(),
+                  scenario.grid.total_cells()};
   summary.time_step = scenario.time_step;
   summary.bytes_moved_per_cell = plan.bytes_moved_per_cell(summary.steps_per_pass, half_steps_apart);
   summary.setup_seconds = world.max(clock.seconds());

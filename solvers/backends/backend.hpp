@@ -72,7 +72,7 @@ class Kernels {
 
 /// The most steps that a back end's kernels take in a pass, for a curl pair.
 inline constexpr int kLongestPass = 8;
-inline constexpr int longest_pass(bool on_host) { return on_host ? kLongestPass : 4; }
+inline constexpr int longest_pass(bool on_host) { return on_host ? kLongestPass : 3; }
 
 inline const char* name_of(BackendKind kind) {
   return std::array{"cpu", "cuda", "hip"}[static_cast<int>(kind)];

@@ -28,7 +28,28 @@ struct alignas(sizeof(Value) * N) Lanes {
     return each([&](int) { return value; });
   }
   static UNDULA_INLINE Lanes load(const Real* aligned) { return *reinterpret_cast<const Lanes*>(aligned); }
-  UNDULA_INLINE void store(Real* aligned) const { *reinterpret_cast<Lanes*>(aligned) = *this; }
+  /// The same for values that the caches need not keep.
+  static UNDULA_INLINE Lanes load_once(const Real* aligned) {
+#ifdef __CUDA_ARCH__
+    if constexpr (N == 4) {
+      const float4 values = __ldcs(reinterpret_cast<const float4*>(aligned));
+      return {{values.x, values.y, values.z, values.w}};
+    }
+#endif
+    return load(aligned);
+  }
+
+  UNDULA_INLINE void store(Real* aligned) const {
+#ifdef __CUDA_ARCH__
+    // The caches had better keep what neighbours will read. Besides, nvcc would sometimes store each lane
+    // alone.
+    if constexpr (N == 4)
+      return __stcs(reinterpret_cast<float4*>(aligned), {lane[0], lane[1], lane[2], lane[3]});
+    if constexpr (N == 2 && sizeof(Real) == 8)
+      return __stcs(reinterpret_cast<double2*>(aligned), {lane[0], lane[1]});
+#endif
+    *reinterpret_cast<Lanes*>(aligned) = *this;
+  }
 
   /// The pack that starts one point later, given the value that follows this one.
   UNDULA_INLINE Lanes followed_by(Real after) const {

@@ -28,10 +28,15 @@ struct Pass {
   Index tapped_slots = 0;
   unsigned tapped_steps = 0;  ///< One bit for each step whose result is wanted.
 
+  /// The first of a row's marks, and one past its last.
+  UNDULA_INLINE std::array<int, 2> marks_in(Index row) const {
+    if (first_mark_of_row == nullptr) return {};
+    return {first_mark_of_row[row], first_mark_of_row[row + 1]};
+  }
+
   /// The number of the mark on a run, or -1.
-  UNDULA_INLINE int find_mark(Index row, int run) const {
-    if (first_mark_of_row == nullptr) return -1;
-    for (int low = first_mark_of_row[row], high = first_mark_of_row[row + 1]; low < high;) {
+  UNDULA_INLINE int find_mark(const std::array<int, 2>& in_row, int run) const {
+    for (int low = in_row[0], high = in_row[1]; low < high;) {
       const int middle = (low + high) / 2;
       if (marks[middle].run == run) return middle;
       if (marks[middle].run < run) {

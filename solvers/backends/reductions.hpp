@@ -100,7 +100,9 @@ struct EnergySum : Summation {
 
   UNDULA_INLINE double operator()(Index i, Index j, Index k) const {
     using Site = MemorySite<Scheme, Lanes<Real, 1>, Stretching::scaled>;
-    const EnergyCell cell{shares, {shares[0].first + static_cast<int>(i), shares[1].first + static_cast<int>(j), shares[2].first + static_cast<int>(k)}};
+    const EnergyCell cell{shares,
+                          {shares[0].first + static_cast<int>(i), shares[1].first + static_cast<int>(j),
+                           shares[2].first + static_cast<int>(k)}};
     // Points in the layers count for nothing, whatever they hold.
     if (cell.share(0, 0, 0) == 0) return 0;
     return Scheme::energy(Site(sweep, cell.at, Site::pack_at(sweep, cell.at)), cell);

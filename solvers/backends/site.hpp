@@ -51,7 +51,9 @@ class MemorySite {
   }
   UNDULA_INLINE void store(int field, const Pack& value) const { value.store(address(field)); }
   UNDULA_INLINE Pack coefficient(int n) const {
-    return Pack::load(sweep_.coefficients(pack_, at_[0]) + n * kPackWidth);
+    const Real* coefficient = sweep_.coefficients(pack_, at_[0]) + n * kPackWidth;
+    // That scheme's one coefficient is mostly a model's, and so is different at every point.
+    return Scheme::kForm == SchemeForm::second_order ? Pack::load_once(coefficient) : Pack::load(coefficient);
   }
 
   UNDULA_INLINE Pack dense(int n, const Point& shift) const {
@@ -106,8 +108,8 @@ class MemorySite {
     return load_along<Pack>(address(field), axis, sweep_.axis[axis].stride, shift);
   }
 
-  /// Stretches both derivatives in a second one: the inner by the slope of what remember_slope()
-  /// keeps, the outer as any other (Pasalic and McGarry, SEG 2010). The slopes are centred, and so
+  /// Stretches both derivatives in a second one: the inner by the slope of what slope_memory()
+  /// gives, the outer as any other (Pasalic and McGarry, SEG 2010). The slopes are centred, and so
   /// weaker than the second difference at every wavelength; staggered ones would be unstable.
   UNDULA_INLINE Pack absorbed(const Pack& curvature, int axis) const {
     const SweepAxis<Real>& along = sweep_.axis[axis];
@@ -120,6 +122,7 @@ class MemorySite {
             [&](int r) UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], r); },
             [&](int r)
                 UNDULA_LAMBDA { return load_along<Pack>(inner, axis, along.memory_stride[axis], -r); });
+    if (!along.is_damped(at_[axis])) return stretched;
     const Pack memory = fma(stretch_.look_up(along.decay[kOnNode], axis), Pack::load(outer),
                             stretch_.look_up(along.gain[kOnNode], axis) * stretched);
     memory.store(outer);

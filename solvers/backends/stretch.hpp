@@ -6,11 +6,17 @@ namespace undula {
 
 /// What a site may have to do to its differences, so that the plain interior need not ask.
 enum class Stretching {
-  none,    ///< Nothing: see SweepAxis::is_plain().
   scaled,  ///< Scale them, outside the absorbing layers.
   any,     ///< Scale them, and absorb where there is a layer.
   seldom,  ///< The same, but ask first whether the point is plain.
 };
+
+/// Takes a derivative through an absorbing layer, and brings the layer's memory of it up to date.
+template <class Pack>
+UNDULA_INLINE void absorb(const Pack& decay, const Pack& gain, Pack& memory, Pack& derivative) {
+  memory = fma(decay, memory, gain * derivative);
+  derivative = derivative + memory;
+}
 
 /// The layers' memory at a point, where the state buffer holds it.
 template <class Pack>
@@ -64,7 +70,7 @@ class Stretch {
         if (sweep_.axis[axis].is_plain(at_[axis])) continue;
         scale<N>(axis, which, d[axis]);
       }
-      if (in_layer(axis)) absorb<N>(axis, first_memory, which, d[axis]);
+      if (in_layer(axis)) absorb_along<N>(axis, first_memory, which, d[axis]);
     }
     return d;
   }
@@ -85,14 +91,14 @@ class Stretch {
   }
 
   template <int N, class Which>
-  UNDULA_INLINE void absorb(int axis, int first_memory, const Which& which, std::array<Pack, N>& d) const {
+  UNDULA_INLINE void absorb_along(int axis, int first_memory, const Which& which,
+                                  std::array<Pack, N>& d) const {
     const SweepAxis<Real>& along = sweep_.axis[axis];
     std::array<Pack, N> memory = memory_.template load<N>(sweep_, at_, axis, first_memory);
     UNDULA_UNROLL
     for (int n = 0; n < N; ++n) {
       const Stagger at = which(axis, n).at;
-      memory[n] = fma(look_up(along.decay[at], axis), memory[n], look_up(along.gain[at], axis) * d[n]);
-      d[n] = d[n] + memory[n];
+      absorb(look_up(along.decay[at], axis), look_up(along.gain[at], axis), memory[n], d[n]);
     }
     memory_.template store<N>(sweep_, at_, axis, first_memory, memory);
   }
@@ -119,20 +125,25 @@ UNDULA_INLINE auto weighted_difference(const Weights<Real>& weights, const Above
   return sum;
 }
 
-/// Half 0 of a second-order scheme: brings memory 0 of a layer up to date with the slope of field 0.
+/// Half 0 of a second-order scheme: what memory 0 of a layer becomes, from the slope of field 0.
 template <int kRadius, class Pack>
-UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int axis,
-                                  const std::array<int, 3>& at) {
+UNDULA_INLINE Pack slope_memory(const Sweep<typename Pack::Real>& sweep, int axis,
+                                const std::array<int, 3>& at) {
   const auto& along = sweep.axis[axis];
   const Stretch<Pack, Stretching::any> tables(sweep, at);
   const auto* field = sweep.state + sweep.offset(at);
-  auto* memory = sweep.next + sweep.memory_offset(axis, at);
+  const auto* memory = sweep.state + sweep.memory_offset(axis, at);
   const Pack slope = weighted_difference<kRadius>(
       sweep.weights, [&](int r) UNDULA_LAMBDA { return load_along<Pack>(field, axis, along.stride, r); },
       [&](int r) UNDULA_LAMBDA { return load_along<Pack>(field, axis, along.stride, -r); });
-  fma(tables.look_up(along.decay[kOnNode], axis), Pack::load(memory),
-      tables.look_up(along.gain[kOnNode], axis) * slope)
-      .store(memory);
+  return fma(tables.look_up(along.decay[kOnNode], axis), Pack::load(memory),
+             tables.look_up(along.gain[kOnNode], axis) * slope);
+}
+
+template <int kRadius, class Pack>
+UNDULA_INLINE void remember_slope(const Sweep<typename Pack::Real>& sweep, int axis,
+                                  const std::array<int, 3>& at) {
+  slope_memory<kRadius, Pack>(sweep, axis, at).store(sweep.next + sweep.memory_offset(axis, at));
 }
 
 }  // namespace undula

@@ -29,11 +29,18 @@ struct SweepAxis {
   Index memory_size = 0;
   std::array<Index, 3> memory_stride{};
 
+  // The same without the margin in which a second-order scheme only reads the memory.
+  int damped_low_end = 0;
+  int damped_high_begin = 0;
+
   // Between these there is no layer, and both scales are 1.
   int plain_begin = 0;
   int plain_end = 0;
 
   UNDULA_INLINE bool in_layer(int index) const { return index < low_end || index >= high_begin; }
+  UNDULA_INLINE bool is_damped(int index) const {
+    return index < damped_low_end || index >= damped_high_begin;
+  }
   UNDULA_INLINE bool is_plain(int index) const { return index >= plain_begin && index < plain_end; }
 };
 
@@ -53,8 +60,13 @@ struct Sweep {
   int pack_size = 0;
   const Real* dense = nullptr;  ///< Instead of packs; see paint_dense().
   Weights<Real> weights;
+  /// No rank has a part of a row. A second-order scheme's half 0 along rows may then wait for half 1.
+  bool whole_rows = false;
   Pass<Real> pass;  ///< Only a curl pair takes more than one step.
 
+  UNDULA_INLINE bool has_layers() const {
+    return axis[0].memory_size + axis[1].memory_size + axis[2].memory_size > 0;
+  }
   UNDULA_INLINE Point used_points() const { return {axis[0].used, axis[1].count, axis[2].count}; }
 
   UNDULA_INLINE Index offset(const Point& at) const {
@@ -70,11 +82,10 @@ struct Sweep {
 
   UNDULA_INLINE Index row_of(const Point& at) const { return Index{at[2]} * axis[1].count + at[1]; }
 
-  UNDULA_INLINE const std::uint32_t* pack_address(const Point& at) const {
-    return pack_of_run + row_of(at) * (static_cast<unsigned>(axis[0].count) / kPackWidth) +
-           static_cast<unsigned>(at[0]) / kPackWidth;
+  UNDULA_INLINE std::uint32_t pack_at(const Point& at) const {
+    return pack_of_run[row_of(at) * (static_cast<unsigned>(axis[0].count) / kPackWidth) +
+                       static_cast<unsigned>(at[0]) / kPackWidth];
   }
-  UNDULA_INLINE std::uint32_t pack_at(const Point& at) const { return *pack_address(at); }
 
   /// The first of a point's coefficients; the others follow kPackWidth apart.
   UNDULA_INLINE const Real* coefficients(std::uint32_t pack, int index) const {

@@ -55,7 +55,8 @@ struct PlanIncrements {
   Real* increments = nullptr;
 
   UNDULA_INLINE void operator()(Index n) const {
-    for (int step = 0; step < steps; ++step) increments[step * values_in_step + place[n]] = points.increment(n, step);
+    for (int step = 0; step < steps; ++step)
+      increments[step * values_in_step + place[n]] = points.increment(n, step);
   }
 };
 

@@ -8,8 +8,8 @@
 namespace undula {
 
 template <class Real>
-Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable, Index shot,
-                           int longest_pass)
+Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable,
+                           Index shot, int longest_pass)
     : acquisition(job.scenario.acquisition_of(shot)),
       early_sources(job, layout, acquisition.sources, true),
       late_sources(job, layout, acquisition.sources, false),
@@ -31,7 +31,8 @@ Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable
   for (std::size_t n = 0; n < monitors.size(); ++n) {
     if (tapped_[n]) monitors[n]->list_runs(runs);
   }
-  marked_runs.emplace(job.backend, layout.field, std::array{&early_sources, &late_sources}, std::move(runs), longest_pass);
+  marked_runs.emplace(job.backend, layout.field, std::array{&early_sources, &late_sources}, std::move(runs),
+                      longest_pass);
 }
 
 template <class Real>

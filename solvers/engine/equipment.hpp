@@ -11,7 +11,8 @@ namespace undula {
 template <class Real>
 class Equipment {
  public:
-  Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable, Index shot, int longest_pass);
+  Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable, Index shot,
+            int longest_pass);
 
   /// How many steps, up to `most`, a pass from `step` can take before something must see all the fields.
   int steps_unwatched(Index step, int most) const;

@@ -25,8 +25,9 @@ Buffer<Real> zeros(Backend& backend, Index size) {
 }  // namespace
 
 template <class Real>
-MarkedRuns<Real>::MarkedRuns(Backend& backend, const Layout& layout, const std::array<SourceSet<Real>*, 2>& sources,
-                             std::vector<Index> tapped, int longest_pass)
+MarkedRuns<Real>::MarkedRuns(Backend& backend, const Layout& layout,
+                             const std::array<SourceSet<Real>*, 2>& sources, std::vector<Index> tapped,
+                             int longest_pass)
     : backend_(backend), field_size_(layout.size), sources_(sources) {
   std::vector<Index> driven;
   for (const SourceSet<Real>* set : sources) {
@@ -66,15 +67,21 @@ MarkedRuns<Real>::MarkedRuns(Backend& backend, const Layout& layout, const std::
   offset_of_tap_ = {backend, offset_of_tap};
   increments_ = zeros<Real>(backend, longest_pass * std::ssize(driven) * kSlotSize);
   taps_ = zeros<Real>(backend, longest_pass * std::ssize(tapped) * kSlotSize);
-  pass_ = {1, first_mark_of_row_.data(), marks_.data(), increments_.data(), taps_.data(), std::ssize(driven),
+  pass_ = {1,
+           first_mark_of_row_.data(),
+           marks_.data(),
+           increments_.data(),
+           taps_.data(),
+           std::ssize(driven),
            std::ssize(tapped)};
 }
 
 template <class Real>
 Pass<Real> MarkedRuns<Real>::prepare(Index first_step, int steps, unsigned observed) {
   for (std::size_t n = 0; n < sources_.size(); ++n) {
-    backend_.run(PlanIncrements<Real>{places_[n].size(), sources_[n]->points_in(first_step, steps), places_[n].data(),
-                                      pass_.driven_slots * Pass<Real>::kSlotSize, steps, increments_.data()});
+    backend_.run(PlanIncrements<Real>{places_[n].size(), sources_[n]->points_in(first_step, steps),
+                                      places_[n].data(), pass_.driven_slots * Pass<Real>::kSlotSize, steps,
+                                      increments_.data()});
   }
   pass_.steps = steps;
   pass_.tapped_steps = observed == 0 ? 0 : observed | 1U << (steps - 1);
@@ -84,7 +91,8 @@ Pass<Real> MarkedRuns<Real>::prepare(Index first_step, int steps, unsigned obser
 template <class Real>
 void MarkedRuns<Real>::restore(int step, Real* fields) const {
   const Index values = pass_.tapped_slots * Pass<Real>::kSlotSize;
-  backend_.run(RestoreTaps<Real>{values, offset_of_tap_.data(), field_size_, taps_.data() + step * values, fields});
+  backend_.run(
+      RestoreTaps<Real>{values, offset_of_tap_.data(), field_size_, taps_.data() + step * values, fields});
 }
 
 template class MarkedRuns<float>;

@@ -27,9 +27,9 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
         fmt::format("a rank has only {} between its halos", counted(thinnest, "cell")));
   if (method.may_shorten) return method;
   if (request.steps_in_pass > method.steps_in_pass) {
-    throw InputError(fmt::format("--steps-per-pass {}: the most is {} here, since {}", request.steps_in_pass,
-                                 method.steps_in_pass,
-                                 method.limited_by.empty() ? "the back end has no kernel for more" : method.limited_by));
+    throw InputError(fmt::format(
+        "--steps-per-pass {}: the most is {} here, since {}", request.steps_in_pass, method.steps_in_pass,
+        method.limited_by.empty() ? "the back end has no kernel for more" : method.limited_by));
   }
   limit(request.steps_in_pass, "--steps-per-pass says so");
   return method;

@@ -21,12 +21,14 @@ double points_around(const Grid& grid, const Region& region) {
 }
 
 double points_read(const Scenario& scenario, const MonitorRequest& request) {
-  if (const auto* lattice = std::get_if<Lattice>(&request.points)) return points_around(scenario.grid, lattice->region);
+  if (const auto* lattice = std::get_if<Lattice>(&request.points))
+    return points_around(scenario.grid, lattice->region);
   const auto* probe = std::get_if<Probe>(&request.points);
   if (probe == nullptr) return kInfinity;
   // Each field may have an offset of its own.
   const bool together = std::equal(probe->offsets.begin() + 1, probe->offsets.end(), probe->offsets.begin());
-  return std::min(points_around(scenario.grid, {Vec3{}, Vec3{}}) * static_cast<double>(probe->positions.size() * (together ? 1 : probe->offsets.size())),
+  return std::min(points_around(scenario.grid, {Vec3{}, Vec3{}}) *
+                      static_cast<double>(probe->positions.size() * (together ? 1 : probe->offsets.size())),
                   static_cast<double>(scenario.grid.total_cells()));
 }
 
@@ -48,7 +50,8 @@ PassPlan::PassPlan(const Scenario& scenario, const Physics& physics) : tapped(sc
   driven_points = std::min(driven_points, cells);
 
   std::vector<std::pair<double, std::size_t>> by_size;
-  for (std::size_t n = 0; n < tapped.size(); ++n) by_size.emplace_back(points_read(scenario, scenario.monitors[n]), n);
+  for (std::size_t n = 0; n < tapped.size(); ++n)
+    by_size.emplace_back(points_read(scenario, scenario.monitors[n]), n);
   std::sort(by_size.begin(), by_size.end());
   for (const auto& [points, n] : by_size) {
     const MonitorRequest& request = scenario.monitors[n];
@@ -56,7 +59,8 @@ PassPlan::PassPlan(const Scenario& scenario, const Physics& physics) : tapped(sc
     if (tapped[n]) tapped_points += points;
     if (tapped[n] || request.every >= longest || request.first_step > 0) continue;
     longest = static_cast<int>(request.every);
-    limited_by = fmt::format("monitor '{}' reads {} of the grid every {}", request.name, points < cells ? "too much" : "all",
+    limited_by = fmt::format("monitor '{}' reads {} of the grid every {}", request.name,
+                             points < cells ? "too much" : "all",
                              request.every == 1 ? "step" : counted(request.every, "step"));
   }
 }

@@ -13,7 +13,10 @@ constexpr double kPackIndexBytes = 4.0 / kPackWidth;
 }  // namespace
 
 Plan::Plan(const Scenario& scenario)
-    : scenario_(scenario), physics_(make_physics(scenario)), passes_(scenario, *physics_), interface_cells_(interface_cells(scenario)) {
+    : scenario_(scenario),
+      physics_(make_physics(scenario)),
+      passes_(scenario, *physics_),
+      interface_cells_(interface_cells(scenario)) {
   for (const MonitorRequest& request : scenario.monitors)
     series_.push_back(series_of(scenario, *physics_, request));
 }
@@ -39,7 +42,8 @@ double Plan::values_held(const MonitorRequest& request, const Series& series, co
   return values;
 }
 
-MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int granule, int steps_in_pass) const {
+MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int granule,
+                           int steps_in_pass) const {
   const Box stored = decomposition.stored(rank);
   const Box owned = decomposition.owned(rank);
   const StateLayout layout(scenario_.grid, *physics_, stored, granule);
@@ -91,7 +95,8 @@ double Plan::bytes_moved_per_cell(int steps_in_pass, bool half_steps_apart) cons
     const auto in_layers = static_cast<double>(axis.layer_cells[kLow] + axis.layer_cells[kHigh]);
     values += 2 * stepping.layer_memories * in_layers / static_cast<double>(axis.total_cells());
   }
-  return (values * scenario_.bytes_per_value() + (physics_->dense_rule() ? 0 : kPackIndexBytes)) / steps_in_pass;
+  return (values * scenario_.bytes_per_value() + (physics_->dense_rule() ? 0 : kPackIndexBytes)) /
+         steps_in_pass;
 }
 
 }  // namespace undula

@@ -35,8 +35,8 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   void begin(Index shot, Sink& sink) override {
     job_.communicator.agree([&] {
       equipment_.reset();
-      equipment_ =
-          std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this), shot, steps_in_pass());
+      equipment_ = std::make_unique<Equipment<Real>>(job_, layout_, static_cast<Observable<Real>&>(*this),
+                                                     shot, steps_in_pass());
       subdomain_.clear();
       job_.backend.synchronize();
     });

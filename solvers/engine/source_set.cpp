@@ -78,8 +78,9 @@ class TermFinder {
       const double gain = drive.coefficient ? coefficients[*drive.coefficient] : 1;
       if (gain == 0) continue;
       const int slot = drive.slot.value_or(field.slot);
-      entries.push_back({layout_.arrays[slot].offset(point), drive.strength * gain * density, counted_share(point, field) / std::abs(gain),
-                         signal, slot, run_of(layout_.field, point)});
+      entries.push_back({layout_.arrays[slot].offset(point), drive.strength * gain * density,
+                         counted_share(point, field) / std::abs(gain), signal, slot,
+                         run_of(layout_.field, point)});
     }
   }
 
@@ -139,7 +140,8 @@ SourceSet<Real>::SourceSet(const Job& job, const StateLayout& layout, std::span<
   constexpr Index kValuesAtOnce = 1 << 18;
   constexpr Index kMostStepsAtOnce = 1024;
   const Index signals = std::ssize(waveforms_);
-  signals_ = {job.backend, signals * std::clamp<Index>(kValuesAtOnce / (signals + 1), kLongestPass, kMostStepsAtOnce)};
+  signals_ = {job.backend,
+              signals * std::clamp<Index>(kValuesAtOnce / (signals + 1), kLongestPass, kMostStepsAtOnce)};
 }
 
 template <class Real>

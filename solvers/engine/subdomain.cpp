@@ -14,6 +14,7 @@ Subdomain<Real>::Subdomain(const Job& job, const StateLayout& layout, bool in_pl
   for (int copy = 0; copy < (in_place ? 1 : 2); ++copy) copies_.emplace_back(job.backend, layout.size);
   sweep_.origin = first_point_;
   sweep_.field_size = layout.field.size;
+  sweep_.whole_rows = job.decomposition.parts()[layout.field.frame.row_axis] == 1;
   for (int storage_axis = 0; storage_axis < 3; ++storage_axis) describe_axis(job, layout, storage_axis);
 
   const Weights<double>& weights = job.physics.stepping().weights;
@@ -96,6 +97,14 @@ void Subdomain<Real>::describe_axis(const Job& job, const StateLayout& layout, i
            job.physics.difference_scale(axis, point, kBetweenNodes) == 1;
   };
   const Index unit = storage_axis == 0 ? job.backend.granule() : 1;
+  const auto stored_index = [&](Index point) {
+    return std::clamp<Index>(point - stored.low[axis], 0, described.count);
+  };
+  described.damped_low_end = std::min(layers.low_end, static_cast<int>(round_up(stored_index(0), unit)));
+  described.damped_high_begin =
+      std::max(layers.high_begin, static_cast<int>(stored_index(along.cells) / unit * unit));
+  if (layers.low_end == layers.high_begin)
+    described.damped_low_end = described.damped_high_begin = layers.low_end;
   const Index limit = std::min(layers.high_begin, described.used);
   Index begin = layers.low_end;
   while (begin < limit && !unscaled(begin)) ++begin;

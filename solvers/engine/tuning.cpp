@@ -20,9 +20,15 @@ class Tuner {
 
   /// Returns the seconds that a step takes with it.
   double move_fastest_first(std::vector<Variant>& variants) {
-    const auto fastest = std::min_element(variants.begin(), variants.end(), [&](const Variant& a, const Variant& b) {
-      return seconds_of(a) < seconds_of(b);
-    });
+    // A large grid has time for only the likeliest.
+    constexpr double kSecondsForALength = 0.25;
+    auto fastest = variants.begin();
+    double spent = 0;
+    for (auto variant = variants.begin(); variant != variants.end() && spent < kSecondsForALength;
+         ++variant) {
+      spent += seconds_of(*variant) * variant->steps;
+      if (seconds_of(*variant) < seconds_of(*fastest)) fastest = variant;
+    }
     std::iter_swap(variants.begin(), fastest);
     return seconds_of(variants.front());
   }
@@ -31,9 +37,10 @@ class Tuner {
   /// All that the timings depend on.
   std::string describe() const {
     const Sweep<Real> sweep = subdomain_.next_sweep();
-    std::string text = fmt::format("undula {}, {}, physics {} ({}), {} bytes, {} coefficients", kVersion,
-                                   job_.backend.description(), static_cast<int>(job_.scenario.physics),
-                                   job_.physics.description(), sizeof(Real), job_.scenario.has_models() ? "gridded" : "few");
+    std::string text =
+        fmt::format("undula {}, {}, physics {} ({}), {} bytes, {} coefficients", kVersion,
+                    job_.backend.description(), static_cast<int>(job_.scenario.physics),
+                    job_.physics.description(), sizeof(Real), job_.scenario.has_models() ? "gridded" : "few");
     for (const SweepAxis<Real>& axis : sweep.axis)
       text += fmt::format(", {} ({} to {})", axis.used, axis.plain_begin, axis.plain_end);
     return text + fmt::format(", {} arrays", job_.physics.stepping().slots);
@@ -46,7 +53,7 @@ class Tuner {
 
   double measure(const Variant& variant) {
     constexpr double kLongEnough = 0.004;
-    if (!std::exchange(cleared_, true)) subdomain_.clear();
+    if (loaded_steps_ == 0) subdomain_.clear();
     Sweep<Real> sweep = subdomain_.next_sweep();
     sweep.pass.steps = variant.steps;
     const auto seconds_for = [&](int passes) {
@@ -59,16 +66,18 @@ class Tuner {
       job_.backend.synchronize();
       return clock.seconds() / passes;
     };
-    // The first pass may also have to load the kernel.
-    const double first = seconds_for(1);
-    return std::min(first, seconds_for(static_cast<int>(std::ceil(kLongEnough / first)))) / variant.steps;
+    // The first pass of a length also has to load its kernel.
+    if (std::exchange(loaded_steps_, variant.steps) != variant.steps) seconds_for(1);
+    const double once = seconds_for(1);
+    return (once < kLongEnough ? seconds_for(static_cast<int>(std::ceil(kLongEnough / once))) : once) /
+           variant.steps;
   }
 
   const Job& job_;
   Subdomain<Real>& subdomain_;
   Kernels<Real>& kernels_;
   TimingCache cache_;
-  bool cleared_ = false;
+  int loaded_steps_ = 0;
 };
 
 }  // namespace
@@ -79,7 +88,8 @@ std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdo
   // A smaller job is over before the timing would be.
   constexpr double kUpdatesWorthTiming = 2e9;
   const Scenario& scenario = job.scenario;
-  const double updates = static_cast<double>(scenario.grid.total_cells()) * static_cast<double>(scenario.steps * scenario.runs());
+  const double updates = static_cast<double>(scenario.grid.total_cells()) *
+                         static_cast<double>(scenario.steps * scenario.runs());
   const bool timed = !job.backend.on_host() && updates / job.communicator.size() >= kUpdatesWorthTiming;
 
   std::vector<Variant> chosen;
@@ -98,12 +108,14 @@ std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdo
   if (method.may_shorten) {
     chosen.resize(std::min_element(seconds.begin(), seconds.end()) - seconds.begin() + 1);
   } else if (std::isinf(seconds.back())) {
-    throw InputError(fmt::format("--steps-per-pass {}: this GPU has too little shared memory for so many", method.steps_in_pass));
+    throw InputError(fmt::format("--steps-per-pass {}: this GPU has too little shared memory for so many",
+                                 method.steps_in_pass));
   }
   return chosen;
 }
 
 template std::vector<Variant> choose_variants(const Job&, const Method&, Subdomain<float>&, Kernels<float>&);
-template std::vector<Variant> choose_variants(const Job&, const Method&, Subdomain<double>&, Kernels<double>&);
+template std::vector<Variant> choose_variants(const Job&, const Method&, Subdomain<double>&,
+                                              Kernels<double>&);
 
 }  // namespace undula

@@ -139,6 +139,24 @@ class Painter {
   PackPool<Real> pool_;
 };
 
+/// Points a run at the pack of the row or plane before it, where they are equal. A model goes on
+/// unchanged through the absorbing layers, and many are layered or extruded; kernels then read less.
+template <class Real>
+void share_repeated_packs(PackedCoefficients<Real>& painted, const Index3& extents) {
+  const Index in_row = extents[0] / kPackWidth;
+  const Index in_plane = in_row * extents[1];
+  const Index size = Index{painted.count} * kPackWidth;
+  const auto share = [&](Index run, Index earlier) {
+    const Real* pack = &painted.packs[run * size];
+    if (std::equal(pack, pack + size, &painted.packs[earlier * size]))
+      painted.pack_of_run[run] = painted.pack_of_run[earlier];
+  };
+  for (Index run = 0; run < in_plane * extents[2]; ++run) {
+    if (run % in_plane >= in_row) share(run, run - in_row);
+    if (run >= in_plane && painted.pack_of_run[run] == run) share(run, run - in_plane);
+  }
+}
+
 }  // namespace
 
 Index run_of(const Layout& layout, const Index3& point) {
@@ -159,6 +177,7 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
 #pragma omp single
   painter.paint(scene, layout.box());
   if (painter.failure) std::rethrow_exception(painter.failure);
+  if (scenario.has_models()) share_repeated_packs(result, extents);
   return result;
 }
 

@@ -80,10 +80,10 @@ bool any_waiting(const std::vector<Channel<Real>>& channels) {
 /// A field that is stepped at half times is also sampled one step after each record.
 template <class Real>
 bool any_sampled_at(const std::vector<Channel<Real>>& channels, Index step, Index every) {
-  return step % every == 0 ||
-         (step % every == 1 && std::any_of(channels.begin(), channels.end(), [](const Channel<Real>& channel) {
-            return channel.sampler.at_half_steps();
-          }));
+  return step % every == 0 || (step % every == 1 && std::any_of(channels.begin(), channels.end(),
+                                                                [](const Channel<Real>& channel) {
+                                                                  return channel.sampler.at_half_steps();
+                                                                }));
 }
 
 template <class Real>

@@ -73,13 +73,15 @@ void FieldSampler<Real>::list_runs(std::vector<Index>& runs) const {
         }
       }
     }
-    for_each_point({{}, {std::ssize(along[0]), std::ssize(along[1]), std::ssize(along[2])}}, [&](const Index3& n) {
-      runs.push_back(run_of(layout, {along[0][n[0]], along[1][n[1]], along[2][n[2]]}));
-    });
+    for_each_point({{}, {std::ssize(along[0]), std::ssize(along[1]), std::ssize(along[2])}},
+                   [&](const Index3& n) {
+                     runs.push_back(run_of(layout, {along[0][n[0]], along[1][n[1]], along[2][n[2]]}));
+                   });
   };
   if (task_.lattice) return add({first_taps_[0], first_taps_[1], first_taps_[2]});
   for (Index n = 0; n < count(); ++n)
-    add({std::span(&first_taps_[0][n], 1), std::span(&first_taps_[1][n], 1), std::span(&first_taps_[2][n], 1)});
+    add({std::span(&first_taps_[0][n], 1), std::span(&first_taps_[1][n], 1),
+         std::span(&first_taps_[2][n], 1)});
 }
 
 template <class Real>

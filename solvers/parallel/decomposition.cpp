@@ -63,7 +63,8 @@ std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, 
 Index Decomposition::thinnest_part() const {
   Index thinnest = std::numeric_limits<Index>::max();
   for (int axis = 0; axis < 3; ++axis) {
-    if (grid_[axis].periodic() || parts_[axis] > 1) thinnest = std::min(thinnest, grid_[axis].total_cells() / parts_[axis]);
+    if (grid_[axis].periodic() || parts_[axis] > 1)
+      thinnest = std::min(thinnest, grid_[axis].total_cells() / parts_[axis]);
   }
   return thinnest;
 }

@@ -17,7 +17,8 @@ class Decomposition {
   const Index3& parts() const { return parts_; }
   int ranks() const { return static_cast<int>(parts_[0] * parts_[1] * parts_[2]); }
   int halo_depth() const { return halo_depth_; }
-  /// The fewest cells that a rank has along an axis with a halo, which can be no deeper. Huge if there is none.
+  /// The fewest cells that a rank has along an axis with a halo, which can be no deeper. Huge if there is
+  /// none.
   Index thinnest_part() const;
   Decomposition with_halo(int depth) const { return {grid_, parts_, depth}; }
 

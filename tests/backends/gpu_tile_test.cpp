@@ -28,16 +28,18 @@ template <class Real, int kSteps>
 void run_blocks(const Sweep<Real>& sweep) {
   using Thread = gpu::StackedThread<maxwell::YeeScheme, Real, kSteps>;
   const FlushSubnormals flush;
-  const gpu::StackedBlock<Real, kSteps> block({sweep.used_points(), {24, 5, 7}});
+  gpu::StackedBlock<Real, kSteps> block({sweep.used_points(), {24, 5, 7}});
+  block.packs_in_thread = kSteps == 2 ? 0 : Thread::Carried::kSharedPacks;
   for (unsigned tile = 0; tile < block.tiling.blocks(); ++tile) {
     // Whatever is read before it is written turns up as NaN.
-    std::vector<gpu::Message<Real>> messages(block.messages());
-    std::vector<typename Thread::Carried> carried(block.threads);
-    std::memset(messages.data(), 0xff, messages.size() * sizeof messages[0]);
+    std::vector<typename Thread::Pack> shared(block.shared_bytes() / sizeof(typename Thread::Pack));
+    std::vector<typename Thread::Carried::Own> carried(block.threads);
+    std::memset(shared.data(), 0xff, block.shared_bytes());
     std::memset(carried.data(), 0xff, carried.size() * sizeof carried[0]);
     std::vector<Thread> threads;
     threads.reserve(block.threads);
-    for (int n = 0; n < block.threads; ++n) threads.emplace_back(sweep, block, tile, n, messages.data(), carried[n]);
+    for (int n = 0; n < block.threads; ++n)
+      threads.emplace_back(sweep, block, tile, n, shared.data(), carried[n]);
     while (!threads.front().finished()) {
       for (Thread& thread : threads) thread.move_on();
       take_steps<0, kSteps>(threads);
@@ -109,8 +111,8 @@ sources:
 
 TEST_P(GpuTile, GivesTheBitsOfSingleStepsOnTheCpu) {
   expect_the_bits_of_single_steps<float, 1>();
-  expect_the_bits_of_single_steps<float, 4>();
-  expect_the_bits_of_single_steps<double, 3>();
+  expect_the_bits_of_single_steps<float, 3>();
+  expect_the_bits_of_single_steps<double, 2>();
 }
 
 INSTANTIATE_TEST_SUITE_P(Grids, GpuTile,

@@ -107,3 +107,16 @@ def awkward_job(steps=60):
             "total": {"type": "energy"},
         },
     }
+
+
+def job_for_passes():
+    """The same, without what would end every pass, and with a map that samples inside them."""
+    job = awkward_job(steps=61)
+    job["monitors"]["total"]["every"] = 19
+    job["monitors"]["peak"] = {
+        "type": "peak",
+        "fields": ["Hz"],
+        "min": [9, 0, 8],
+        "max": [14, 17, 11],
+    }
+    return job

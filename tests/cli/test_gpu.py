@@ -1,8 +1,22 @@
 """Whole runs on a GPU, which ranks may share."""
 
+import json
+import os
+import re
+
+import numpy as np
 import pytest
 
-from program import assert_same_bits, awkward_job, datasets, has_gpu, run, summary
+from program import (
+    assert_same_bits,
+    awkward_job,
+    datasets,
+    has_gpu,
+    job_for_passes,
+    run,
+    summary,
+    undula,
+)
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="there is no GPU")
 
@@ -13,3 +27,58 @@ def test_a_gpu_gives_the_bits_of_the_cpu(tmp_path, ranks, flags):
     assert summary(output)["backend"] != "cpu"
     assert summary(output)["in_place"] == bool(flags)
     assert_same_bits(datasets(output), datasets(run(tmp_path, awkward_job(), name="cpu")))
+
+
+@pytest.mark.parametrize(("ranks", "steps"), [(1, 3), (2, 2), (8, 3)])
+def test_passes_on_a_gpu_give_the_bits_of_single_steps_on_the_cpu(tmp_path, ranks, steps):
+    output = run(tmp_path, job_for_passes(), "--steps-per-pass", steps, ranks=ranks, backend="auto")
+    wanted = run(tmp_path, job_for_passes(), "--steps-per-pass", 1, name="cpu")
+    assert_same_bits(datasets(output), datasets(wanted))
+
+
+def test_tuning_is_done_once_and_a_damaged_cache_is_made_again(tmp_path):
+    def bench():
+        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+        done = undula("bench", "maxwell_256", "--json", "--seconds", 0.1, env=environment)
+        assert json.loads(done.stdout)[0]["status"] == "finished"
+        (cache,) = (tmp_path / "undula").iterdir()
+        return cache, cache.read_text()
+
+    cache, timings = bench()
+    assert bench()[1] == timings
+    cache.write_text("damaged")
+    assert bench()[1].splitlines()[0] == timings.splitlines()[0]
+
+
+def corner_job(physics, cells):
+    """A short run at the grid's last corner, which the other faces are too far away to reach."""
+    maxwell = physics == "maxwell"
+    source = {"type": "point", "position": [-6, -5, -4]}
+    source["waveform"] = {"type": "sine", "frequency": 3e7 if maxwell else 200}
+    probe = {
+        "type": "probe",
+        "fields": ["Ez" if maxwell else "p"],
+        "positions": [[-2, -1, 0], [-12, -9, -8]],
+    }
+    return {
+        "physics": physics,
+        "grid": {"min": [-cells] * 3, "max": [0, 0, 0], "spacing": 1},
+        "time": {"steps": 40},
+        "boundaries": {"absorbing_cells": 6},
+        "materials": {"host": {"permittivity": 2} if maxwell else {"vp": 1500, "density": 1000}},
+        "background": "host",
+        "sources": [source | ({"direction": [0, 0, 1]} if maxwell else {})],
+        "monitors": {"rx": probe},
+    }
+
+
+@pytest.mark.parametrize("physics", ["maxwell", "acoustic"])
+def test_more_cells_than_32_bits_count(tmp_path, physics):
+    memory = re.search(r"gpu device 0 .*, ([\d.]+) GiB", undula("info").stdout)
+    if float(memory[1]) < 70:
+        pytest.skip("the GPU has less than 70 GiB")
+    output = run(tmp_path, corner_job(physics, 1292), backend="auto")
+    assert summary(output)["cells"] > 2**31
+    wanted = datasets(run(tmp_path, corner_job(physics, 200), name="small"))
+    assert all(np.any(values) for values in wanted.values())
+    assert_same_bits(datasets(output), wanted)

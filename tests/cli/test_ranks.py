@@ -3,7 +3,16 @@
 import numpy as np
 import pytest
 
-from program import assert_same_bits, awkward_job, datasets, run, save, summary, undula
+from program import (
+    assert_same_bits,
+    awkward_job,
+    datasets,
+    job_for_passes,
+    run,
+    save,
+    summary,
+    undula,
+)
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +27,14 @@ def test_results_do_not_depend_on_the_ranks(tmp_path, alone, ranks):
     output = run(tmp_path, awkward_job(), ranks=ranks)
     assert summary(output)["ranks"] == ranks
     assert_same_bits(datasets(output), alone)
+
+
+@pytest.mark.parametrize(("ranks", "steps"), [(1, 8), (2, 7), (3, 2), (8, 5)])
+def test_deep_halos_give_the_bits_of_single_steps(tmp_path, ranks, steps):
+    wanted = datasets(run(tmp_path, job_for_passes(), "--steps-per-pass", 1, name="single"))
+    output = run(tmp_path, job_for_passes(), "--steps-per-pass", steps, ranks=ranks)
+    assert summary(output)["steps_per_pass"] == steps
+    assert_same_bits(datasets(output), wanted)
 
 
 def thin_job():

@@ -70,7 +70,7 @@ TEST_P(Passes, WithWedgesBetweenThreads) {
 TEST_P(Passes, OfAnyLengthOnTheGpu) {
   const auto gpu = first_gpu();
   if (!gpu) GTEST_SKIP() << "there is no GPU";
-  expect_bits_of_single_steps(*gpu, {1, 2, 3, 4});
+  expect_bits_of_single_steps(*gpu, {1, 2, 3});
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -79,8 +79,9 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"OblongCells", {"grid.spacing=[1, 1.1, 0.9]"}},
                     Case{"Periodic", {"boundaries={x: periodic, y: periodic, absorbing_cells: 4}"}},
                     Case{"Flat", {"grid.max=[77, 0, 1290]", "boundaries={absorbing_cells: 7}"}},
-                    Case{"Line", {"grid.max=[177, 0, 0]", "boundaries={}", "monitors.f.fields=[Ez, Hy]",
-                                  "monitors.all.fields=[Ey, Hz]"}}),
+                    Case{"Line",
+                         {"grid.max=[177, 0, 0]", "boundaries={}", "monitors.f.fields=[Ez, Hy]",
+                          "monitors.all.fields=[Ey, Hz]"}}),
     [](const auto& test) { return test.param.name; });
 
 PassPlan plan_of(const Overrides& overrides) {

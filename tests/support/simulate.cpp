@@ -51,7 +51,8 @@ Trace Recording::trace(const std::string& name, std::size_t point) const {
   return history;
 }
 
-Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend, const MethodRequest& request) {
+Recording simulate(const std::string& yaml, const Overrides& overrides, Backend* backend,
+                   const MethodRequest& request) {
   const Scenario scenario = scenario_of(yaml, overrides);
   const auto physics = make_physics(scenario);
   const Communicator alone = Communicator::alone();

@@ -32,7 +32,9 @@ std::array<int, 2> team_parts(int rows, int planes, int threads, int thinnest) {
 
 RowBlock block_of_thread(int rows, int planes, const std::array<int, 2>& parts, int thread) {
   if (thread >= parts[0] * parts[1]) return {};
-  const auto cut = [](int length, int part, int count) { return static_cast<int>(Index{length} * part / count); };
+  const auto cut = [](int length, int part, int count) {
+    return static_cast<int>(Index{length} * part / count);
+  };
   const int band = thread % parts[0];
   const int slab = thread / parts[0];
   return {cut(rows, band, parts[0]), cut(rows, band + 1, parts[0]), cut(planes, slab, parts[1]),
@@ -51,10 +53,10 @@ int rows_in_cache(std::size_t bytes_per_row) {
   return fitting >= kFewestRows ? fitting : 4 * kFewestRows;
 }
 
-int rows_in_cache(std::size_t bytes_per_row, int steps) {
-  if (getenv("BAND")) return atoi(getenv("BAND"));
+int rows_in_skewed_band(std::size_t bytes_per_row, int steps) {
   const auto fitting = static_cast<int>(2 * bytes_in_core_cache() / (3 * bytes_per_row * (steps + 1)));
-  return std::max(fitting, 8);
+  // Each step also reads one row of the band before, which a narrow band would feel.
+  return std::max({fitting, steps, 16 / steps});
 }
 
 }  // namespace undula

@@ -29,6 +29,6 @@ int threads_for(Index points);
 int rows_in_cache(std::size_t bytes_per_row);
 
 /// The same for a pass of several steps, each of which works on a plane of its own.
-int rows_in_cache(std::size_t bytes_per_row, int steps);
+int rows_in_skewed_band(std::size_t bytes_per_row, int steps);
 
 }  // namespace undula

@@ -27,12 +27,10 @@ UNDULA_INLINE void update_span(const Sweep<Real>& sweep, int begin, int end, con
   using Site = MemorySite<Scheme, Simd<Real>, kStretching>;
   for (int i = begin; i < end; i += Simd<Real>::kWidth) {
     // There are more streams than the processor's own prefetcher follows.
-    if constexpr (Scheme::kForm != SchemeForm::curl_pair) {
-      const std::array later{i, row.later_j, row.later_k};
-      for_each_stream<Scheme, kHalf>(
-          sweep, later, Scheme::kForm == SchemeForm::second_order ? sweep.pack_at(later) : 0,
-          [](const void* address) UNDULA_LAMBDA { __builtin_prefetch(address, 0, 2); });
-    }
+    const std::array later{i, row.later_j, row.later_k};
+    for_each_stream<Scheme, kHalf>(
+        sweep, later, Scheme::kForm == SchemeForm::second_order ? sweep.pack_at(later) : 0,
+        [](const void* address) UNDULA_LAMBDA { __builtin_prefetch(address, 0, 2); });
     Scheme::template update<kHalf>(Site(sweep, {i, row.j, row.k}, Site::pack_at(sweep, {i, row.j, row.k})));
   }
 }
@@ -55,16 +53,16 @@ UNDULA_INLINE void prefetch_row_ends(const Sweep<Real>& sweep, int j, int k) {
 template <class Scheme, int kHalf, class Real>
 UNDULA_INLINE void update_row(const Sweep<Real>& sweep, const Row& at) {
   const SweepAxis<Real>& row = sweep.axis[0];
-  if (Scheme::kForm != SchemeForm::curl_pair)
-    prefetch_row_ends<Scheme>(sweep, at.later_j, at.later_k);
+  prefetch_row_ends<Scheme>(sweep, at.later_j, at.later_k);
   const bool all_in_layer = sweep.axis[1].in_layer(at.j) || sweep.axis[2].in_layer(at.k);
   const int plain_begin = all_in_layer || row.low_end > row.used ? row.used : row.low_end;
   const int plain_end = all_in_layer || row.high_begin > row.used ? row.used : row.high_begin;
-  if (plain_begin < plain_end) update_span<Scheme, kHalf, Stretching::scaled>(sweep, plain_begin, plain_end, at);
+  if (plain_begin < plain_end)
+    update_span<Scheme, kHalf, Stretching::scaled>(sweep, plain_begin, plain_end, at);
   // Both ends share one copy of the code.
   for (int end = 0; end < 2; ++end) {
     update_span<Scheme, kHalf, Stretching::any>(sweep, end == 0 ? 0 : plain_end,
-                                            end == 0 ? plain_begin : row.used, at);
+                                                end == 0 ? plain_begin : row.used, at);
   }
 }
 

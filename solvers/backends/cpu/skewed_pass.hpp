@@ -2,9 +2,9 @@
 
 #include <omp.h>
 
+#include "solvers/backends/cpu/curl_row.hpp"
 #include "solvers/backends/cpu/flush_subnormals.hpp"
 #include "solvers/backends/cpu/row_partition.hpp"
-#include "solvers/backends/cpu/rows.hpp"
 
 // Several steps of a curl pair in place, with one pass over memory. Its first half-step looks only
 // forward and its second only backward, by one point. So a row can take both at once, and each step can
@@ -31,7 +31,8 @@ struct Span {
   Edge end;
 
   static UNDULA_INLINE Span block(int begin, int end, int length) {
-    return {{begin, begin > 0 ? Edge::kForward : Edge::kUpright}, {end, end < length ? Edge::kBackward : Edge::kUpright}};
+    return {{begin, begin > 0 ? Edge::kForward : Edge::kUpright},
+            {end, end < length ? Edge::kBackward : Edge::kUpright}};
   }
   static UNDULA_INLINE Span wedge(int at) { return {{at, Edge::kBackward}, {at, Edge::kForward}}; }
 
@@ -64,38 +65,35 @@ class SkewedPass {
       if (planes_follow) fill(sweep, my_rows, Span::wedge(block.plane_end), band);
       if (parts[0] > 1 && parts[1] > 1) {
 #pragma omp barrier
-        if (rows_follow && planes_follow) fill(sweep, Span::wedge(block.row_end), Span::wedge(block.plane_end), band);
+        if (rows_follow && planes_follow)
+          fill(sweep, Span::wedge(block.row_end), Span::wedge(block.plane_end), band);
       }
     }
   }
 
  private:
   /// Takes a band of rows through all the planes and steps before the next.
-  __attribute__((noinline)) static void fill(const Sweep<Real>& sweep, const Span& rows, const Span& planes, int band) {
+  __attribute__((noinline)) static void fill(const Sweep<Real>& sweep, const Span& rows, const Span& planes,
+                                             int band) {
     const int steps = sweep.pass.steps;
     for (int first = rows.begin.at; first < rows.skewed_end(steps); first += band) {
       for (int front = planes.begin.at; front < planes.skewed_end(steps); ++front) {
+        Lookahead<Scheme, Real> ahead(sweep, first, band, front + 1);
         for (int step = 0; step < steps; ++step) {
           const int k = front - step;
           for (int j = first - step; j < first + band - step; ++j) {
-            if (step == 0 && rows.holds(j, 0, 0) && k + 2 < sweep.axis[2].count) fetch_row(sweep, j, k + 1);
-            if (rows.holds(j, step, 0) && planes.holds(k, step, 0)) half_step<0>(sweep, j, k, step);
-            if (rows.holds(j, step, 1) && planes.holds(k, step, 1)) half_step<1>(sweep, j, k, step);
+            if (rows.holds(j, step, 0) && planes.holds(k, step, 0)) {
+              visit_marks<0>(sweep, j, k, step);
+              update_curl_row<Scheme, 0>(sweep, j, k, ahead.next());
+            }
+            if (rows.holds(j, step, 1) && planes.holds(k, step, 1)) {
+              update_curl_row<Scheme, 1>(sweep, j, k, ahead.next());
+              visit_marks<1>(sweep, j, k, step);
+            }
           }
         }
       }
     }
-  }
-
-  static UNDULA_INLINE void fetch_row(const Sweep<Real>& sweep, int j, int k) {
-    prefetch_row_ends<Scheme>(sweep, j, k);
-  }
-
-  template <int kHalf>
-  __attribute__((noinline)) static void half_step(const Sweep<Real>& sweep, int j, int k, int step) {
-    if (kHalf == 0) visit_marks<kHalf>(sweep, j, k, step);
-    update_row<Scheme, kHalf>(sweep, {j, k, j, k});
-    if (kHalf == 1) visit_marks<kHalf>(sweep, j, k, step);
   }
 
   /// Drives the vector that a half-step advances; after the second, also taps the fields.
@@ -103,9 +101,8 @@ class SkewedPass {
   static UNDULA_INLINE void visit_marks(const Sweep<Real>& sweep, int j, int k, int step) {
     using Pack = Simd<Real>;
     const Pass<Real>& pass = sweep.pass;
-    if (pass.first_mark_of_row == nullptr) return;
-    const Index row = sweep.row_of({0, j, k});
-    for (int n = pass.first_mark_of_row[row]; n < pass.first_mark_of_row[row + 1]; ++n) {
+    const std::array<int, 2> in_row = pass.marks_in(sweep.row_of({0, j, k}));
+    for (int n = in_row[0]; n < in_row[1]; ++n) {
       const Mark& mark = pass.marks[n];
       const Real* increments = pass.increments_of(mark, step);
       Real* taps = kHalf == 1 ? pass.taps_of(mark, step) : nullptr;

@@ -26,7 +26,9 @@ class GpuKernels final : public Kernels<Real> {
 
  private:
   const GpuBackend& backend_;
-  std::conditional_t<Scheme::kForm == SchemeForm::curl_pair, CurlLauncher<Scheme, Real>, MarchLauncher<Scheme, Real>> launcher_;
+  std::conditional_t<Scheme::kForm == SchemeForm::curl_pair, CurlLauncher<Scheme, Real>,
+                     MarchLauncher<Scheme, Real>>
+      launcher_;
 };
 
 template <class Scheme, class Real>

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "solvers/backends/gpu/gpu_backend.hpp"
+#include "solvers/backends/gpu/prefetch.hpp"
 #include "solvers/backends/gpu/stacked_tile.hpp"
 #include "solvers/backends/site.hpp"
 
 namespace undula::gpu {
-
-/// The threads that a multiprocessor's registers hold: each step keeps six packs in every one.
-constexpr int stacked_threads(int steps) { return steps <= 2 ? 512 : 384; }
 
 template <int kStep, int kSteps, class Thread>
 __device__ __forceinline__ void take_steps(Thread& thread) {
@@ -18,14 +16,14 @@ __device__ __forceinline__ void take_steps(Thread& thread) {
 }
 
 template <class Scheme, class Real, int kSteps>
-__global__ void __launch_bounds__(stacked_threads(kSteps), 1)
+__global__ void __launch_bounds__((StackedBlock<Real, kSteps>::kMostThreads), 1)
     stacked_pass(const __grid_constant__ Sweep<Real> sweep,
                  const __grid_constant__ StackedBlock<Real, kSteps> block) {
   using Thread = StackedThread<Scheme, Real, kSteps>;
-  extern __shared__ __align__(16) char shared[];
-  typename Thread::Carried carried;
+  extern __shared__ __align__(128) char shared[];
+  typename Thread::Carried::Own own;
   Thread thread(sweep, block, blockIdx.x, static_cast<int>(threadIdx.x),
-                reinterpret_cast<Message<Real>*>(shared), carried);
+                reinterpret_cast<ThreadPack<Real>*>(shared), own);
   while (!thread.finished()) {
     thread.move_on();
     take_steps<0, kSteps>(thread);
@@ -53,7 +51,8 @@ __global__ void __launch_bounds__(kInPlaceThreads, 3) half_step(const __grid_con
 template <class Scheme, class Real>
 class CurlLauncher {
  public:
-  explicit CurlLauncher(const GpuBackend& backend) : backend_(backend) {}
+  explicit CurlLauncher(const GpuBackend& backend)
+      : backend_(backend), inbox_packs_(copies_to_shared_memory(stacked_pass<Scheme, Real, 1>) ? 6 : 0) {}
 
   std::vector<Variant> variants(const Sweep<Real>& sweep) const {
     if (sweep.next == sweep.state) return std::vector<Variant>(sweep.pass.steps == 1 ? 1 : 0);
@@ -61,10 +60,11 @@ class CurlLauncher {
     with_steps(sweep.pass.steps, [&]<int kSteps>() {
       using Block = StackedBlock<Real, kSteps>;
       // Three rows of spare messages are at most a block's worth.
-      const int fitting = backend_.device().shared_bytes_in_block / (3 * sizeof(Message<Real>));
-      const int threads = std::min(kSteps == 1 ? 256 : stacked_threads(kSteps), fitting);
-      const BlockNeeds needs{Block::kWidth, threads, stacked_threads(kSteps),
-                             {Block::kThreadsBefore + Block::kThreadsAfter, Block::kRowsAround, Block::kRowsAround}};
+      const int room = backend_.device().shared_bytes_in_block -
+                       inbox_packs_ * Block::kMostThreads * sizeof(ThreadPack<Real>);
+      const int threads = std::min<int>(Block::kMostThreads, room / (3 * sizeof(Message<Real>)));
+      const BlockNeeds needs{
+          Block::kWidth, threads, Block::kMostThreads, {2 * Block::kThreadsBeside, 2 * kSteps, 2 * kSteps}};
       for (const auto& tile : tiles_with_rim(sweep.used_points(), needs, backend_.device()))
         variants.push_back({kSteps, tile});
       allow_shared_bytes(stacked_pass<Scheme, Real, kSteps>, backend_.device().shared_bytes_in_block);
@@ -75,10 +75,12 @@ class CurlLauncher {
   void launch(const Sweep<Real>& sweep, int /*phase*/, const Variant& variant) const {
     if (sweep.next == sweep.state) return launch_in_place(sweep);
     with_steps(variant.steps, [&]<int kSteps>() {
-      const StackedBlock<Real, kSteps> block({sweep.used_points(), variant.tile});
+      StackedBlock<Real, kSteps> block({sweep.used_points(), variant.tile});
+      block.packs_in_thread = inbox_packs_ + StackedThread<Scheme, Real, kSteps>::Carried::kSharedPacks;
+      if (!sweep.has_layers() || block.shared_bytes() > backend_.device().shared_bytes_in_block)
+        block.packs_in_thread = inbox_packs_;
       stacked_pass<Scheme, Real, kSteps>
-          <<<block.tiling.blocks(), block.threads, block.messages() * sizeof(Message<Real>), backend_.stream()>>>(
-              sweep, block);
+          <<<block.tiling.blocks(), block.threads, block.shared_bytes(), backend_.stream()>>>(sweep, block);
     });
   }
 
@@ -91,12 +93,14 @@ class CurlLauncher {
 
   void launch_in_place(const Sweep<Real>& sweep) const {
     const Index packs = Index{sweep.axis[0].count} / ThreadPack<Real>::kWidth * sweep.axis[1].count;
-    const dim3 blocks(divide_up(packs, kInPlaceThreads), std::min<Index>(sweep.axis[2].count, kMostBlocksInY));
+    const dim3 blocks(divide_up(packs, kInPlaceThreads),
+                      std::min<Index>(sweep.axis[2].count, kMostBlocksInY));
     half_step<Scheme, Real, 0><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
     half_step<Scheme, Real, 1><<<blocks, kInPlaceThreads, 0, backend_.stream()>>>(sweep);
   }
 
   const GpuBackend& backend_;
+  int inbox_packs_;
 };
 
 }  // namespace undula::gpu

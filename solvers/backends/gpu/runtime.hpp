@@ -42,8 +42,12 @@ inline int device_count() {
 inline Device describe_device(int index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
-  return {index, properties.name, std::string(properties.uuid.bytes, sizeof properties.uuid.bytes),
-          static_cast<double>(properties.totalGlobalMem), properties.multiProcessorCount, static_cast<int>(properties.sharedMemPerBlockOptin)};
+  return {index,
+          properties.name,
+          std::string(properties.uuid.bytes, sizeof properties.uuid.bytes),
+          static_cast<double>(properties.totalGlobalMem),
+          properties.multiProcessorCount,
+          static_cast<int>(properties.sharedMemPerBlockOptin)};
 }
 
 inline void use_device(int index) { check(cudaSetDevice(index)); }
@@ -59,6 +63,14 @@ inline double free_device_bytes() {
 template <class Kernel>
 void allow_shared_bytes(Kernel* kernel, int bytes) {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+}
+
+/// Whether a kernel was built with asynchronous copies; see Inbox.
+template <class Kernel>
+bool copies_to_shared_memory(Kernel* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes.ptxVersion >= 80;
 }
 
 inline Stream create_stream() {

@@ -13,10 +13,10 @@ int even_part(int length, int most, int multiple = 1) {
 }
 
 /// As many rows as the block has threads for; none if it is too wide.
-Tile tile_of_width(const Tile& points, const BlockNeeds& needs, int threads, int threads_in_row) {
+Tile tile_of_width(const Tile& points, const BlockNeeds& needs, int threads_in_row) {
   // Tiles that shared a sector of memory would each write a part of it.
   const int width = even_part(points[0], threads_in_row * needs.points_in_thread, 2 * needs.points_in_thread);
-  const int rows = threads / (width / needs.points_in_thread + needs.rim[0]) - needs.rim[1];
+  const int rows = needs.most_threads / (width / needs.points_in_thread + needs.rim[0]) - needs.rim[1];
   return {width, rows > 0 ? even_part(points[1], rows) : 0, 1};
 }
 
@@ -39,11 +39,12 @@ std::vector<Tile> tiles_with_rim(const Tile& points, const BlockNeeds& needs, co
     return planes_in_turn(points, a, needs, device) < planes_in_turn(points, b, needs, device);
   };
   std::vector<Tile> tiles;
-  for (const int threads_in_row : {8, 12, 16, 24, 32, 128}) {
-    Tile tile = tile_of_width(points, needs, needs.most_threads, threads_in_row);
-    if (tile[1] == 0 || (threads_in_row > 32 && tile[1] < points[1])) continue;
-    // Deep tiles redo fewer planes; shallow ones end together, and share more rims in the L2 cache.
-    for (const int deepest : {6 * needs.rim[2], 12 * needs.rim[2], 24 * needs.rim[2]}) {
+  // Deep tiles redo fewer planes; shallow ones end together, and share more rims in the L2 cache.
+  for (const int deepest : {12 * needs.rim[2], 6 * needs.rim[2], 24 * needs.rim[2]}) {
+    const auto known = std::ssize(tiles);
+    for (const int threads_in_row : {8, 12, 16, 24, 32}) {
+      Tile tile = tile_of_width(points, needs, threads_in_row);
+      if (tile[1] == 0) continue;
       Tile best = tile;
       for (int depth = 2; depth <= deepest; ++depth) {
         tile[2] = even_part(points[2], depth);
@@ -51,18 +52,19 @@ std::vector<Tile> tiles_with_rim(const Tile& points, const BlockNeeds& needs, co
       }
       add_once(tiles, best);
     }
+    std::stable_sort(tiles.begin() + known, tiles.end(), sooner);
   }
-  std::stable_sort(tiles.begin(), tiles.end(), sooner);
   return tiles;
 }
 
 std::vector<Tile> tiles_without_rim(const Tile& points, const BlockNeeds& needs, const Device& device) {
   constexpr int kFewestWaves = 4;
-  const Index at_once = Index{device.multiprocessors} * (needs.threads_in_multiprocessor / needs.most_threads);
+  const Index at_once =
+      Index{device.multiprocessors} * (needs.threads_in_multiprocessor / needs.most_threads);
   std::vector<Tile> tiles;
-  for (const int deepest : {12, 6, 24, 48}) {
+  for (const int deepest : {12, 6, 24}) {
     for (const int threads_in_row : {32, 16, 64}) {
-      Tile tile = tile_of_width(points, needs, needs.most_threads, threads_in_row);
+      Tile tile = tile_of_width(points, needs, threads_in_row);
       const Index depth = Tiling(points, tile).blocks() / (kFewestWaves * at_once);
       tile[2] = even_part(points[2], static_cast<int>(std::clamp<Index>(depth, 2, deepest)));
       add_once(tiles, tile);

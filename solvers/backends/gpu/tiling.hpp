@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "solvers/backends/gpu/devices.hpp"
@@ -28,6 +29,12 @@ struct Tiling {
     const unsigned column = block / tiles[0];
     return {static_cast<int>(block % tiles[0]) * size[0], static_cast<int>(column % tiles[1]) * size[1],
             static_cast<int>(column / tiles[1]) * size[2]};
+  }
+
+  UNDULA_INLINE std::array<int, 3> end_of(const std::array<int, 3>& corner,
+                                          const std::array<int, 3>& points) const {
+    return {std::min(corner[0] + size[0], points[0]), std::min(corner[1] + size[1], points[1]),
+            std::min(corner[2] + size[2], points[2])};
   }
 };
 

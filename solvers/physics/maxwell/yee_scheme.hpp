@@ -18,12 +18,6 @@ struct YeeScheme {
   static constexpr int kLayerMemories = 4;
   static constexpr int kDenseArrays = 0;
 
-  /// Of a whole step, since both halves share a pass.
-  template <int kHalf>
-  static constexpr std::array<Column, 2> columns() {
-    return {{{kE, 0, 1}, {kE + 1, 0, 1}}};
-  }
-
   /// Half 0 takes H from step n - 1/2 to n + 1/2, and half 1 takes E from n to n + 1.
   template <int kHalf, class Site>
   static UNDULA_INLINE void update(const Site& site) {
