@@ -19,7 +19,8 @@ double bytes_per_rank(const Plan& plan, const Decomposition& cuts, const Method&
     const auto rank =
         static_cast<int>(modulo(place[0], parts[0]) +
                          parts[0] * (modulo(place[1], parts[1]) + parts[1] * modulo(place[2], parts[2])));
-    const MemoryNeed need = plan.memory_of(deepened(cuts, method), rank, kPackWidth, method.steps_in_pass);
+    const MemoryNeed need =
+        plan.memory_of(deepened(cuts, plan.physics(), method), rank, kPackWidth, method.steps_in_pass);
     most = std::max(most, on_host ? need.in_host_memory(true) : need.on_device(method.in_place));
   });
   return most;
@@ -31,7 +32,8 @@ std::string describe_methods(const Scenario& scenario, const Plan& plan, const D
   std::string text =
       "passes      " + describe_passes(scenario, plan, on_cpu.steps_in_pass, on_cpu.limited_by);
   if (on_gpu.steps_in_pass < on_cpu.steps_in_pass)
-    text += fmt::format("; a GPU takes up to {}", on_gpu.steps_in_pass);
+    text += on_gpu.steps_in_pass == 1 ? "; on a GPU none do, since " + on_gpu.limited_by
+                                      : fmt::format("; on a GPU up to {}", on_gpu.steps_in_pass);
   text += fmt::format("\nmemory      {} per rank", bytes_text(bytes_per_rank(plan, cuts, on_cpu, true)));
   if (on_gpu.in_place) return text + "\n";
   return text + fmt::format(" in place (the CPU, or a full GPU), {} at full speed on a GPU\n",

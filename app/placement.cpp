@@ -81,7 +81,7 @@ Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& pro
   for (const int size : group_sizes(scenario, ranks_per_shot, world.size())) {
     const Decomposition cuts = decompose(config, plan, size);
     for (Method& method : methods_to_try(request, plan, cuts, backend.on_host())) {
-      const Decomposition decomposition = deepened(cuts, method);
+      const Decomposition decomposition = deepened(cuts, plan.physics(), method);
       shortage = shortage_of(
           plan.memory_of(decomposition, world.rank() % size, backend.granule(), method.steps_in_pass),
           method.in_place, processor, world);

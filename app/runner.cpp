@@ -174,10 +174,9 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
     const int steps = simulation->steps_in_pass();
-    fmt::print(
-        "passes      {}\n",
-        describe_passes(scenario, plan, steps,
-                        steps < method.steps_in_pass ? "more were slower when timed" : method.limited_by));
+    fmt::print("passes      {}\n", describe_passes(scenario, plan, steps,
+                                                   steps < method.steps_in_pass ? "more would be slower here"
+                                                                                : method.limited_by));
   }
   on_root(world, [&] {
     folder.claim(settings.overwrite);

@@ -22,7 +22,7 @@ undula_library(physics
 
 undula_library(backends
   SOURCES backends/cpu/cpu_backend.cpp backends/cpu/host_memory.cpp backends/cpu/instruction_set.cpp
-          backends/cpu/row_partition.cpp backends/gpu/tiling.cpp
+          backends/cpu/row_events.cpp backends/cpu/row_partition.cpp backends/gpu/tiling.cpp
   USES undula_core OpenMP::OpenMP_CXX)
 
 undula_library(parallel

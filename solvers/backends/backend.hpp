@@ -50,9 +50,8 @@ class Backend {
 /// One way to take a pass. All of them give the same bits.
 struct Variant {
   int steps = 1;
-  std::array<int, 3> tile{};  ///< Points, rows and planes; a back end may ignore some.
-
-  bool operator==(const Variant&) const = default;
+  std::array<int, 3> tile{};       ///< Points, rows and planes, on a GPU.
+  double step_time = 1.0 / steps;  ///< A guess, in any unit, for a job that is not timed.
 };
 
 /// One physics on one back end.
@@ -64,15 +63,19 @@ class Kernels {
   /// The ways to take `sweep.pass` that are worth timing, the likeliest first. There are none if the
   /// processor cannot hold so many steps.
   virtual std::vector<Variant> variants(const Sweep<Real>& sweep) const = 0;
-  /// Takes one phase of a pass, from `sweep.state` to `sweep.next`.
+  /// Takes one phase of a single step, or all of a longer pass, from `sweep.state` to `sweep.next`.
   virtual void advance(const Sweep<Real>& sweep, int phase, const Variant& variant) = 0;
   /// A second-order scheme has none, and is never chosen for a job that asks.
   virtual void sum_energy(const Sweep<Real>& sweep, const CellShares& shares, double* result) = 0;
 };
 
-/// The most steps that a back end's kernels take in a pass, for a curl pair.
 inline constexpr int kLongestPass = 8;
-inline constexpr int longest_pass(bool on_host) { return on_host ? kLongestPass : 3; }
+
+/// The most steps that a back end's kernels take in a pass.
+inline constexpr int longest_pass(SchemeForm form, bool on_host) {
+  if (form == SchemeForm::curl_pair) return on_host ? kLongestPass : 3;
+  return on_host ? 2 : 1;
+}
 
 inline const char* name_of(BackendKind kind) {
   return std::array{"cpu", "cuda", "hip"}[static_cast<int>(kind)];

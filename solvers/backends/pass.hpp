@@ -1,9 +1,12 @@
 #pragma once
 
+#include "solvers/core/derivative.hpp"
 #include "solvers/core/layout.hpp"
 #include "solvers/core/portable.hpp"
 
 namespace undula {
+
+struct BoxEdits;
 
 /// A run of kPackWidth points that a source drives or a monitor reads. Each has a slot for that, or -1.
 struct Mark {
@@ -16,10 +19,9 @@ struct Mark {
 /// adds the sources itself, and copies out ("taps") what monitors need.
 template <class Real>
 struct Pass {
-  static constexpr int kFields = 6;
-  static constexpr int kSlotSize = kFields * kPackWidth;  ///< Laid out [field][point].
-
   int steps = 1;
+  int fields = 0;                          ///< In a slot, which is laid out [field][point].
+  FieldRange early;                        ///< Those that are driven before a step; the others are after it.
   const int* first_mark_of_row = nullptr;  ///< One more than there are rows; null if nothing is marked.
   const Mark* marks = nullptr;             ///< By row, then run.
   const Real* increments = nullptr;        ///< By step, then driven slot.
@@ -27,6 +29,10 @@ struct Pass {
   Index driven_slots = 0;
   Index tapped_slots = 0;
   unsigned tapped_steps = 0;  ///< One bit for each step whose result is wanted.
+
+  const BoxEdits* edits = nullptr;  ///< For the CPU alone.
+
+  UNDULA_INLINE int slot_size() const { return fields * kPackWidth; }
 
   /// The first of a row's marks, and one past its last.
   UNDULA_INLINE std::array<int, 2> marks_in(Index row) const {
@@ -50,11 +56,11 @@ struct Pass {
 
   /// Both are null where there is nothing to do.
   UNDULA_INLINE const Real* increments_of(const Mark& mark, int step) const {
-    return mark.driven < 0 ? nullptr : increments + (step * driven_slots + mark.driven) * kSlotSize;
+    return mark.driven < 0 ? nullptr : increments + (step * driven_slots + mark.driven) * slot_size();
   }
   UNDULA_INLINE Real* taps_of(const Mark& mark, int step) const {
     const bool wanted = mark.tapped >= 0 && (tapped_steps >> step & 1U) != 0;
-    return wanted ? taps + (step * tapped_slots + mark.tapped) * kSlotSize : nullptr;
+    return wanted ? taps + (step * tapped_slots + mark.tapped) * slot_size() : nullptr;
   }
 };
 

@@ -62,7 +62,13 @@ struct Sweep {
   Weights<Real> weights;
   /// No rank has a part of a row. A second-order scheme's half 0 along rows may then wait for half 1.
   bool whole_rows = false;
-  Pass<Real> pass;  ///< Only a curl pair takes more than one step.
+  Pass<Real> pass;
+
+  /// What a second-order scheme's step does to its two fields.
+  UNDULA_INLINE void swap_fields() {
+    origin += field_size;
+    field_size = -field_size;
+  }
 
   UNDULA_INLINE bool has_layers() const {
     return axis[0].memory_size + axis[1].memory_size + axis[2].memory_size > 0;

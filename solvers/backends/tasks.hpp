@@ -2,7 +2,8 @@
 
 #include <variant>
 
-#include "solvers/backends/pass.hpp"
+#include "solvers/core/layout.hpp"
+#include "solvers/core/portable.hpp"
 
 // The small jobs between steps, each written once for every back end. Their pointers are to the
 // back end's memory. Unless it says otherwise, a task is called once for each n below `count`.
@@ -65,13 +66,14 @@ template <class Real>
 struct RestoreTaps {
   Index count = 0;
   const Index* offset_of_slot = nullptr;
+  int slot_size = 0;
   Index field_size = 0;
   const Real* taps = nullptr;
   Real* fields = nullptr;
 
   UNDULA_INLINE void operator()(Index n) const {
-    const Index slot = n / Pass<Real>::kSlotSize;
-    const auto within = static_cast<unsigned>(n - slot * Pass<Real>::kSlotSize);
+    const Index slot = n / slot_size;
+    const auto within = static_cast<unsigned>(n - slot * slot_size);
     fields[offset_of_slot[slot] + within / kPackWidth * field_size + within % kPackWidth] = taps[n];
   }
 };
@@ -160,6 +162,14 @@ struct BoxCopy {
   Index to = 0;
   Index3 to_stride{};
   double factor = 1;  ///< What the values are multiplied by.
+
+  template <class Real>
+  void copy_row(Index j, Index k, const Real* source, Real* target) const {
+    const Real* first = source + from + j * from_stride[1] + k * from_stride[2];
+    Real* into = target + to + j * to_stride[1] + k * to_stride[2];
+    for (Index i = 0; i < extents[0]; ++i)
+      into[i * to_stride[0]] = static_cast<Real>(factor) * first[i * from_stride[0]];
+  }
 };
 
 /// Back ends walk these boxes in their own way.

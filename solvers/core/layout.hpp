@@ -47,6 +47,11 @@ struct Layout {
   Index size = 0;
 
   const Box& box() const { return view.box; }
+  /// A point's indices as kernels count them: along the storage axes, from the first stored point.
+  Index3 from_first_point(const Index3& point) const {
+    return frame.to_storage(
+        Index3{point[0] - box().low[0], point[1] - box().low[1], point[2] - box().low[2]});
+  }
   /// The padded row length, the rows in a plane, and the planes.
   Index3 padded_extents() const;
 };

@@ -31,7 +31,7 @@ Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable
   for (std::size_t n = 0; n < monitors.size(); ++n) {
     if (tapped_[n]) monitors[n]->list_runs(runs);
   }
-  marked_runs.emplace(job.backend, layout.field, std::array{&early_sources, &late_sources}, std::move(runs),
+  marked_runs.emplace(job, layout.field, std::array{&early_sources, &late_sources}, std::move(runs),
                       longest_pass);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/backends/box_copies.hpp"
+#include "solvers/backends/box_edits.hpp"
 #include "solvers/engine/state_layout.hpp"
 #include "solvers/monitors/monitor.hpp"
 
@@ -16,8 +17,11 @@ class LayerFriction {
     for (const BoxCopies& planes : by_axis_) backend_.run(planes.between<Real>(fields, fields));
   }
 
+  const std::vector<BoxEdit>& edits() const { return edits_; }
+
  private:
   Backend& backend_;
+  std::vector<BoxEdit> edits_;
   std::array<BoxCopies, 3> by_axis_;  ///< In turn, since the layers overlap at the edges.
 };
 

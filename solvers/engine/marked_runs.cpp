@@ -25,13 +25,22 @@ Buffer<Real> zeros(Backend& backend, Index size) {
 }  // namespace
 
 template <class Real>
-MarkedRuns<Real>::MarkedRuns(Backend& backend, const Layout& layout,
+MarkedRuns<Real>::MarkedRuns(const Job& job, const Layout& layout,
                              const std::array<SourceSet<Real>*, 2>& sources, std::vector<Index> tapped,
                              int longest_pass)
-    : backend_(backend), field_size_(layout.size), sources_(sources) {
+    : backend_(job.backend), sources_(sources) {
+  pass_.early.first = std::numeric_limits<int>::max();
+  for (const FieldInfo& field : job.physics.fields()) {
+    pass_.fields = std::max(pass_.fields, field.slot + 1);
+    if (field.at_half_steps)
+      pass_.early = {std::min(pass_.early.first, field.slot), std::max(pass_.early.end, field.slot + 1)};
+  }
   std::vector<Index> driven;
   for (const SourceSet<Real>* set : sources) {
-    for (const auto& point : set->driven()) driven.push_back(point.run);
+    for (const auto& point : set->driven()) {
+      driven.push_back(point.run);
+      pass_.fields = std::max(pass_.fields, point.slot + 1);
+    }
   }
   sort_and_drop_repeats(driven);
   sort_and_drop_repeats(tapped);
@@ -55,32 +64,31 @@ MarkedRuns<Real>::MarkedRuns(Backend& backend, const Layout& layout,
   }
   std::partial_sum(first_mark_of_row.begin(), first_mark_of_row.end(), first_mark_of_row.begin());
 
-  constexpr Index kSlotSize = Pass<Real>::kSlotSize;
+  const Index slot_size = pass_.slot_size();
   for (std::size_t n = 0; n < sources.size(); ++n) {
     std::vector<Index> places;
     for (const auto& point : sources[n]->driven())
-      places.push_back(slot_of(point.run, driven) * kSlotSize + point.slot * kPackWidth + point.lane);
-    places_[n] = {backend, places};
+      places.push_back(slot_of(point.run, driven) * slot_size + point.slot * kPackWidth + point.lane);
+    places_[n] = {backend_, places};
   }
-  first_mark_of_row_ = {backend, first_mark_of_row};
-  marks_ = {backend, marks};
-  offset_of_tap_ = {backend, offset_of_tap};
-  increments_ = zeros<Real>(backend, longest_pass * std::ssize(driven) * kSlotSize);
-  taps_ = zeros<Real>(backend, longest_pass * std::ssize(tapped) * kSlotSize);
-  pass_ = {1,
-           first_mark_of_row_.data(),
-           marks_.data(),
-           increments_.data(),
-           taps_.data(),
-           std::ssize(driven),
-           std::ssize(tapped)};
+  first_mark_of_row_ = {backend_, first_mark_of_row};
+  marks_ = {backend_, marks};
+  offset_of_tap_ = {backend_, offset_of_tap};
+  increments_ = zeros<Real>(backend_, longest_pass * std::ssize(driven) * slot_size);
+  taps_ = zeros<Real>(backend_, longest_pass * std::ssize(tapped) * slot_size);
+  pass_.first_mark_of_row = first_mark_of_row_.data();
+  pass_.marks = marks_.data();
+  pass_.increments = increments_.data();
+  pass_.taps = taps_.data();
+  pass_.driven_slots = std::ssize(driven);
+  pass_.tapped_slots = std::ssize(tapped);
 }
 
 template <class Real>
 Pass<Real> MarkedRuns<Real>::prepare(Index first_step, int steps, unsigned observed) {
   for (std::size_t n = 0; n < sources_.size(); ++n) {
     backend_.run(PlanIncrements<Real>{places_[n].size(), sources_[n]->points_in(first_step, steps),
-                                      places_[n].data(), pass_.driven_slots * Pass<Real>::kSlotSize, steps,
+                                      places_[n].data(), pass_.driven_slots * pass_.slot_size(), steps,
                                       increments_.data()});
   }
   pass_.steps = steps;
@@ -89,10 +97,10 @@ Pass<Real> MarkedRuns<Real>::prepare(Index first_step, int steps, unsigned obser
 }
 
 template <class Real>
-void MarkedRuns<Real>::restore(int step, Real* fields) const {
-  const Index values = pass_.tapped_slots * Pass<Real>::kSlotSize;
-  backend_.run(
-      RestoreTaps<Real>{values, offset_of_tap_.data(), field_size_, taps_.data() + step * values, fields});
+void MarkedRuns<Real>::restore(int step, Real* fields, Index field_size) const {
+  const Index values = pass_.tapped_slots * pass_.slot_size();
+  backend_.run(RestoreTaps<Real>{values, offset_of_tap_.data(), pass_.slot_size(), field_size,
+                                 taps_.data() + step * values, fields});
 }
 
 template class MarkedRuns<float>;

@@ -9,7 +9,7 @@ template <class Real>
 class MarkedRuns {
  public:
   /// `tapped` numbers runs as run_of() does, in any order. The sources must outlive this.
-  MarkedRuns(Backend& backend, const Layout& layout, const std::array<SourceSet<Real>*, 2>& sources,
+  MarkedRuns(const Job& job, const Layout& layout, const std::array<SourceSet<Real>*, 2>& sources,
              std::vector<Index> tapped, int longest_pass);
 
   /// Queues the sources' increments. Bit n of `observed` says that monitors look after n + 1 steps.
@@ -17,11 +17,10 @@ class MarkedRuns {
 
   /// After that pass, makes the tapped runs what they were after one of its steps, counted from 0.
   /// The last must be restored last.
-  void restore(int step, Real* fields) const;
+  void restore(int step, Real* fields, Index field_size) const;
 
  private:
   Backend& backend_;
-  Index field_size_;
   std::array<SourceSet<Real>*, 2> sources_;
   std::array<Buffer<Index>, 2> places_;  ///< Of each source set's points, among the increments.
   Buffer<int> first_mark_of_row_;

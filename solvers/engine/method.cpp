@@ -11,7 +11,9 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
                      const Decomposition& decomposition, bool on_host) {
   Method method;
   method.in_place = request.in_place || !holds_two_copies(physics, on_host);
-  method.steps_in_pass = longest_pass(on_host);
+  const Stepping& stepping = physics.stepping();
+  method.steps_in_pass = longest_pass(stepping.form, on_host);
+  if (method.steps_in_pass == 1) method.limited_by = "a GPU has no room for more steps of so wide a stencil";
   method.may_shorten = request.steps_in_pass == 0;
   const auto limit = [&](Index most, const std::string& reason) {
     if (most >= method.steps_in_pass) return;
@@ -20,10 +22,13 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
   };
   limit(passes.longest, passes.limited_by);
   if (method.in_place && !on_host) limit(1, "a GPU needs a second copy of the fields for more");
-  // Each step redoes one more plane of the halo, which unasked should stay a small part of the work.
-  constexpr Index kCellsForEachStep = 12;
+  // The halo is worked out on both sides of a cut, which unasked should stay a small part of the work.
+  constexpr Index kCellsForEachInHalo = 12;
   const Index thinnest = decomposition.thinnest_part();
-  limit(method.may_shorten ? std::max<Index>(thinnest / kCellsForEachStep, 1) : thinnest,
+  // As in Decomposition::choose(), a wall's own plane must not lie in the halo of the next rank.
+  const Index deepest =
+      method.may_shorten ? thinnest / kCellsForEachInHalo : thinnest - (stepping.mirrors_walls ? 1 : 0);
+  limit(std::max<Index>(deepest / stepping.reach, 1),
         fmt::format("a rank has only {} between its halos", counted(thinnest, "cell")));
   if (method.may_shorten) return method;
   if (request.steps_in_pass > method.steps_in_pass) {

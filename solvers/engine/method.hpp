@@ -26,8 +26,10 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
                      const Decomposition& decomposition, bool on_host);
 
 /// The same cuts, with a halo that lasts a pass.
-inline Decomposition deepened(const Decomposition& decomposition, const Method& method) {
-  return decomposition.with_halo(std::max(decomposition.halo_depth(), method.steps_in_pass));
+inline Decomposition deepened(const Decomposition& decomposition, const Physics& physics,
+                              const Method& method) {
+  if (method.steps_in_pass == 1) return decomposition;
+  return decomposition.with_halo(method.steps_in_pass * physics.stepping().reach);
 }
 
 /// Only the GPU's kernel for a curl pair is faster with two.

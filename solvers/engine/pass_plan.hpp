@@ -18,7 +18,7 @@ struct PassPlan {
   double driven_points = 0;
 
   int longest = kLongestPass;  ///< The most steps in a pass that the job allows.
-  std::string limited_by;      ///< Why, if that is less than the CPU would take.
+  std::string limited_by;      ///< Why, if that is less than any back end would take.
 };
 
 }  // namespace undula

@@ -21,13 +21,18 @@ class Leapfrog final : public Simulation, private Observable<Real> {
         subdomain_(job, layout_, in_place),
         kernels_(make_kernels<Real>(job.scenario.physics, job.physics, job.backend)),
         friction_(job, layout_) {
-    // In a halo that lasts several steps, the layers' memory is spoilt too.
-    const bool deep = job.decomposition.halo_depth() > job.physics.stepping().halo_depth;
+    if (job.decomposition.halo_depth() > job.physics.stepping().halo_depth && job.decomposition.has_halos())
+      deep_halo_.emplace(job.backend, job.communicator, job.decomposition, layout_.field.frame,
+                         layout_.arrays);
     for (const Phase& phase : job.physics.stepping().phases) {
-      halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame,
-                          deep ? layout_.arrays : layout_.changed_by(phase));
-      images_.emplace_back(job, layout_, phase);
+      if (!deep_halo_)
+        halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame,
+                            layout_.changed_by(phase));
+      const WallImages& images = images_.emplace_back(job, layout_, phase);
+      edits_.after_phase.at(images_.size() - 1) = images.edits();
     }
+    edits_.first_point = layout_.field.view.start;
+    edits_.before_step = friction_.edits();
   }
 
   void tune(const Method& method) { variants_ = choose_variants(job_, method, subdomain_, *kernels_); }
@@ -104,12 +109,14 @@ class Leapfrog final : public Simulation, private Observable<Real> {
     for (int n = 0; n < std::ssize(phases); ++n) {
       kernels_->advance(subdomain_.next_sweep(), n, variants_.front());
       if (n + 1 == std::ssize(phases)) {
-        subdomain_.stepped();
+        subdomain_.stepped(1);
         equipment_->late_sources.inject(step, subdomain_.field(0));
       }
-      halos_[n].refresh(phases[n].in_layer_memory ? subdomain_.state() : subdomain_.field(0));
+      if (!deep_halo_)
+        halos_[n].refresh(phases[n].in_layer_memory ? subdomain_.state() : subdomain_.field(0));
       images_[n].refresh(subdomain_.field(0));
     }
+    refresh_deep_halo();
     for (auto& monitor : monitors()) monitor->complete();
   }
 
@@ -119,16 +126,25 @@ class Leapfrog final : public Simulation, private Observable<Real> {
     const unsigned observed = equipment_->steps_observed(step, steps);
     Sweep<Real> sweep = subdomain_.next_sweep();
     sweep.pass = marked.prepare(step, steps, observed);
+    sweep.pass.edits = &edits_;
     kernels_->advance(sweep, 0, variants_[steps - 1]);
-    subdomain_.stepped();
+    subdomain_.stepped(steps);
     for (int n = 0; n < steps; ++n) {
-      if ((sweep.pass.tapped_steps >> n & 1U) != 0) marked.restore(n, subdomain_.field(0));
-      if (n + 1 == steps) halos_.front().refresh(subdomain_.field(0));
+      if ((sweep.pass.tapped_steps >> n & 1U) != 0)
+        marked.restore(n, subdomain_.field(0), subdomain_.field(1) - subdomain_.field(0));
+      if (n + 1 == steps) refresh_deep_halo();
       for (auto& monitor : monitors()) {
         monitor->complete();
         if (n + 1 < steps) monitor->observe(step + n + 1);
       }
     }
+  }
+
+  /// A halo that lasts a whole pass holds all of the state, the layers' memory too.
+  void refresh_deep_halo() {
+    if (!deep_halo_) return;
+    deep_halo_->refresh(subdomain_.state());
+    for (const WallImages& images : images_) images.refresh(subdomain_.field(0));
   }
 
   const Layout& layout() const override { return layout_.field; }
@@ -147,6 +163,8 @@ class Leapfrog final : public Simulation, private Observable<Real> {
   LayerFriction friction_;
   std::vector<HaloExchange<Real>> halos_;  ///< By phase, as are the images.
   std::vector<WallImages> images_;
+  std::optional<HaloExchange<Real>> deep_halo_;  ///< Instead of those by phase.
+  BoxEdits edits_;
   std::unique_ptr<Equipment<Real>> equipment_;
   Index step_ = 0;
 };

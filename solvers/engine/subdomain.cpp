@@ -56,11 +56,9 @@ void Subdomain<Real>::clear() {
 }
 
 template <class Real>
-void Subdomain<Real>::stepped() {
+void Subdomain<Real>::stepped(int steps) {
   current_ = (current_ + 1) % copies_.size();
-  if (!swaps_fields_) return;
-  sweep_.origin += sweep_.field_size;
-  sweep_.field_size = -sweep_.field_size;
+  if (swaps_fields_ && steps % 2 == 1) sweep_.swap_fields();
 }
 
 template <class Real>

@@ -20,9 +20,9 @@ class Subdomain {
   Real* field(int slot) const { return state() + (sweep_.origin - first_point_) + slot * sweep_.field_size; }
   const CellShares& cell_shares() const { return shares_; }
 
-  /// The arguments of each phase of the next step; after the last, call stepped().
+  /// The arguments of each phase of the next pass; after the last, call stepped().
   Sweep<Real> next_sweep() const { return sweep_to(copies_[(current_ + 1) % copies_.size()].data()); }
-  void stepped();
+  void stepped(int steps);
 
   /// For kernels that only read.
   Sweep<Real> current_sweep() const { return sweep_to(state()); }

@@ -100,7 +100,7 @@ std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdo
     for (int& steps = sweep.pass.steps; steps <= method.steps_in_pass; ++steps) {
       std::vector<Variant> variants = kernels.variants(sweep);
       if (variants.empty()) break;
-      seconds[steps - 1] = timed ? tuner.move_fastest_first(variants) : 1.0 / steps;
+      seconds[steps - 1] = timed ? tuner.move_fastest_first(variants) : variants.front().step_time;
       chosen.push_back(variants.front());
     }
   });

@@ -5,7 +5,7 @@ namespace {
 
 /// Copies the planes [first, first + count) across an axis from their mirror images, where planes
 /// p and `sum` - p are images of each other. Points past another wall are not copied.
-BoxCopy reflection(const Layout& layout, const ArrayView& array, const Box& inside, int axis, Index first,
+BoxEdit reflection(const Layout& layout, const ArrayView& array, const Box& inside, int axis, Index first,
                    Index count, Index sum, double sign) {
   const Box target = inside.with_range(axis, first, first + count);
   Index3 source = target.low;
@@ -13,8 +13,10 @@ BoxCopy reflection(const Layout& layout, const ArrayView& array, const Box& insi
   Index3 backwards = array.stride;
   backwards[axis] = -backwards[axis];
   const Frame& frame = layout.frame;
-  return {frame.to_storage(target.extents()), array.offset(source),           frame.to_storage(backwards),
-          array.offset(target.low),           frame.to_storage(array.stride), sign};
+  return {{frame.to_storage(target.extents()), array.offset(source), frame.to_storage(backwards),
+           array.offset(target.low), frame.to_storage(array.stride), sign},
+          layout.from_first_point(target.low),
+          source == target.low ? -1 : frame.storage_axis(axis)};
 }
 
 }  // namespace
@@ -24,8 +26,8 @@ WallImages::WallImages(const Job& job, const StateLayout& layout, const Phase& p
   const Stepping& stepping = job.physics.stepping();
   const Grid& grid = job.scenario.grid;
   const Box& stored = layout.field.box();
-  std::vector<BoxCopy> on_walls;
-  std::vector<BoxCopy> behind_walls;
+  std::vector<BoxEdit> on_walls;
+  std::vector<BoxEdit> behind_walls;
   for (int n = 0; n < std::ssize(job.physics.fields()) && stepping.mirrors_walls && !phase.in_layer_memory;
        ++n) {
     const FieldInfo& field = job.physics.fields()[n];
@@ -52,8 +54,10 @@ WallImages::WallImages(const Job& job, const StateLayout& layout, const Phase& p
       }
     }
   }
-  on_walls_ = {backend_, on_walls};
-  behind_walls_ = {backend_, behind_walls};
+  on_walls_ = {backend_, copies_of(on_walls)};
+  behind_walls_ = {backend_, copies_of(behind_walls)};
+  edits_ = std::move(on_walls);
+  edits_.insert(edits_.end(), behind_walls.begin(), behind_walls.end());
 }
 
 }  // namespace undula

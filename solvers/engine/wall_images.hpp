@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/backends/box_copies.hpp"
+#include "solvers/backends/box_edits.hpp"
 #include "solvers/engine/state_layout.hpp"
 #include "solvers/monitors/monitor.hpp"
 
@@ -18,8 +19,11 @@ class WallImages {
     backend_.run(behind_walls_.between<Real>(fields, fields));
   }
 
+  const std::vector<BoxEdit>& edits() const { return edits_; }
+
  private:
   Backend& backend_;
+  std::vector<BoxEdit> edits_;
   BoxCopies on_walls_;  ///< What is odd vanishes there.
   BoxCopies behind_walls_;
 };

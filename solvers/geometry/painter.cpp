@@ -160,10 +160,9 @@ void share_repeated_packs(PackedCoefficients<Real>& painted, const Index3& exten
 }  // namespace
 
 Index run_of(const Layout& layout, const Index3& point) {
-  const Index3 at = layout.frame.to_storage(point);
-  const Index3 low = layout.frame.to_storage(layout.box().low);
+  const Index3 at = layout.from_first_point(point);
   const Index3 extents = layout.padded_extents();
-  return (((at[2] - low[2]) * extents[1] + at[1] - low[1]) * extents[0] + at[0] - low[0]) / kPackWidth;
+  return ((at[2] * extents[1] + at[1]) * extents[0] + at[0]) / kPackWidth;
 }
 
 template <class Real>

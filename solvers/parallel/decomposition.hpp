@@ -20,6 +20,7 @@ class Decomposition {
   /// The fewest cells that a rank has along an axis with a halo, which can be no deeper. Huge if there is
   /// none.
   Index thinnest_part() const;
+  bool has_halos() const { return stored(0) != owned(0); }
   Decomposition with_halo(int depth) const { return {grid_, parts_, depth}; }
 
   /// The points that a rank is responsible for.

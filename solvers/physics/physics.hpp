@@ -54,6 +54,7 @@ struct Stepping {
   double values_moved = 0;  ///< The least that a step reads and writes for a point, layers aside.
   /// Where above zero, the half-step fields also decay in the layers, at this rate at their back.
   double layer_friction = 0;
+  int reach = 1;  ///< How many points a whole step spoils of a halo that is not refreshed.
 };
 
 /// What the engine must know of a kind of wave to set a job up. The point update, which kernels

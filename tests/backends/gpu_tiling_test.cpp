@@ -19,13 +19,13 @@ TEST(GpuTiling, FitsTheThreadsOfAnyDeviceOnAnyGrid) {
   }
 }
 
-TEST(GpuTiling, CutsASmallGridFinerForMoreMultiprocessors) {
+TEST(GpuTiling, CutsASmallGridIntoWholeWavesOfBlocks) {
   const auto blocks_on = [](int multiprocessors) {
     const auto tiles =
         tiles_with_rim({128, 128, 128}, {4, 384, 384, {2, 6, 6}}, {0, "", "", 0, multiprocessors});
     return Tiling({128, 128, 128}, tiles.front()).blocks();
   };
-  EXPECT_LE(blocks_on(40), 40);
+  EXPECT_EQ(blocks_on(40), 2 * 40);
   EXPECT_GT(blocks_on(132), 120);
   EXPECT_LE(blocks_on(132), 132);
 }

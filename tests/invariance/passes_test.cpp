@@ -32,9 +32,36 @@ monitors:
   total: {type: energy, every: 17}
 )";
 
+constexpr const char* kFluid = R"(
+physics: acoustic
+grid: {min: [0, 0, 0], max: [21, 67, 65], spacing: [1, 1.1, 0.9]}
+time: {steps: 45}
+boundaries: {x_max: rigid, y_min: free, y_max: rigid, z_max: free, absorbing_cells: 5}
+materials: {host: {vp: 1500, density: 1000}, ball: {vp: 2400, density: 1000}}
+background: host
+geometry: [{shape: sphere, center: [18, 3, 4], radius: 6.4, material: ball}]
+sources:
+  - {type: point, position: [19.3, 0.4, 0.7], waveform: {type: ricker, frequency: 300}}
+  - {type: point, position: [1.3, 66, 63.5], waveform: {type: sine, frequency: 200}}
+  - {type: point, position: [9.3, 33, 30], waveform: {type: sine, frequency: 200}}
+monitors:
+  rx: {type: probe, fields: [p], positions: [[20.5, 0.7, 1], [1, 66.5, 64.2], [9, 34.4, 31]]}
+  all: {type: snapshot, fields: [p], every: 15}
+)";
+
+/// The same job in a solid, with water in it.
+Overrides solid(Overrides more) {
+  more.insert(more.begin(), {"physics=elastic", "materials.host.vs=800", "materials.ball.vs=0",
+                             "sources.0.direction=[1, 2, 3]", "sources.1.type=moment",
+                             "sources.1.tensor={xy: 1, zz: 2}", "sources.2.direction=[1, 0, 1]",
+                             "monitors.rx.fields=[vx, vz, szz]", "monitors.all.fields=[vy, sxx, syz]"});
+  return more;
+}
+
 struct Case {
   const char* name;
   Overrides overrides;
+  const char* config = kJob;
 
   friend std::ostream& operator<<(std::ostream& out, const Case& job) { return out << job.name; }
 };
@@ -42,10 +69,10 @@ struct Case {
 class Passes : public testing::TestWithParam<Case> {
  protected:
   static void expect_bits_of_single_steps(Backend& backend, std::initializer_list<int> lengths) {
-    const Recording wanted = simulate(kJob, GetParam().overrides, &backend, {true, 1});
+    const Recording wanted = simulate(GetParam().config, GetParam().overrides, &backend, {true, 1});
     for (const auto& [name, values] : wanted.values) ASSERT_GT(peak_of(values), 0) << name;
     for (const int steps : lengths) {
-      const Recording got = simulate(kJob, GetParam().overrides, &backend, {false, steps});
+      const Recording got = simulate(GetParam().config, GetParam().overrides, &backend, {false, steps});
       for (const auto& [name, values] : wanted.values)
         EXPECT_TRUE(got.values.at(name) == values) << name << " with " << steps << " steps";
     }
@@ -82,6 +109,43 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"Line",
                          {"grid.max=[177, 0, 0]", "boundaries={}", "monitors.f.fields=[Ez, Hy]",
                           "monitors.all.fields=[Ey, Hz]"}}),
+    [](const auto& test) { return test.param.name; });
+
+class WidePasses : public Passes {};
+
+TEST_P(WidePasses, OnAnyNumberOfThreads) {
+  CpuBackend cpu(usable_instruction_sets().back());
+  const int usual = omp_get_max_threads();
+  for (const int threads : {1, 4}) {
+    omp_set_num_threads(threads);
+    expect_bits_of_single_steps(cpu, {2});
+  }
+  omp_set_num_threads(usual);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Jobs, WidePasses,
+    testing::Values(
+        Case{"Acoustic", {}, kFluid},
+        Case{"AcousticInLayers",
+             {"boundaries={absorbing_cells: 6}", "grid.order=4", "precision=double"},
+             kFluid},
+        Case{"AcousticPeriodic", {"boundaries={x: periodic, z: periodic, absorbing_cells: 3}"}, kFluid},
+        Case{"LossyWithDensity",
+             {"materials.ball.density=1900", "materials.ball.qp=20", "boundaries.z_min=rigid"},
+             kFluid},
+        Case{"Elastic", solid({}), kFluid},
+        Case{"ElasticOrder8Periodic",
+             solid({"grid.order=8",
+                    "boundaries={x: periodic, y_min: rigid, z_min: free, absorbing_cells: 4}"}),
+             kFluid},
+        Case{"LossyElasticInABox",
+             solid({"materials.host.qp=30", "materials.host.qs=20", "boundaries={all: free}"}), kFluid},
+        Case{"AcousticFlat",
+             {"grid.max=[0, 267, 265]", "boundaries={y_min: free, z_max: rigid, absorbing_cells: 5}",
+              "sources.0.position.0=0", "sources.1.position=[0, 260, 264]", "sources.2.position.0=0",
+              "monitors.rx.positions=[[0, 0.7, 1]]"},
+             kFluid}),
     [](const auto& test) { return test.param.name; });
 
 PassPlan plan_of(const Overrides& overrides) {

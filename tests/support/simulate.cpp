@@ -60,7 +60,7 @@ Recording simulate(const std::string& yaml, const Overrides& overrides, Backend*
   Backend& used = backend != nullptr ? *backend : cpu;
   const Decomposition whole(scenario.grid, {1, 1, 1}, physics->stepping().halo_depth);
   const Method method = choose_method(request, *physics, {scenario, *physics}, whole, used.on_host());
-  const Decomposition with_halo = deepened(whole, method);
+  const Decomposition with_halo = deepened(whole, *physics, method);
   MemorySink sink;
   const auto simulation = make_simulation({scenario, *physics, with_halo, alone, used}, method);
   simulation->begin(0, sink);

@@ -45,13 +45,12 @@ void execute(const CopyBoxes<Real>& task) {
     const BoxCopy& box = task.boxes[n];
     for (Index k = 0; k < box.extents[2]; ++k) {
       for (Index j = 0; j < box.extents[1]; ++j) {
-        const Real* from = task.source + box.from + j * box.from_stride[1] + k * box.from_stride[2];
-        Real* to = task.target + box.to + j * box.to_stride[1] + k * box.to_stride[2];
         // Across a wall or a cut in the rows, every one is a line of its own in memory.
-        __builtin_prefetch(from + kRowsAhead * box.from_stride[1]);
-        __builtin_prefetch(to + kRowsAhead * box.to_stride[1], 1);
-        for (Index i = 0; i < box.extents[0]; ++i)
-          to[i * box.to_stride[0]] = static_cast<Real>(box.factor) * from[i * box.from_stride[0]];
+        __builtin_prefetch(task.source + box.from + (j + kRowsAhead) * box.from_stride[1] +
+                           k * box.from_stride[2]);
+        __builtin_prefetch(task.target + box.to + (j + kRowsAhead) * box.to_stride[1] + k * box.to_stride[2],
+                           1);
+        box.copy_row(j, k, task.source, task.target);
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include "solvers/backends/cpu/cpu_backend.hpp"
 #include "solvers/backends/cpu/reduce.hpp"
+#include "solvers/backends/cpu/row_partition.hpp"
 
 namespace undula {
 
@@ -25,7 +26,10 @@ class CpuKernels final : public Kernels<Real> {
   explicit CpuKernels(const CpuBackend& backend) : set_(backend.instruction_set()) {}
 
   /// Bands follow from the size of the cache, so there is nothing to time.
-  std::vector<Variant> variants(const Sweep<Real>& sweep) const override { return {{sweep.pass.steps}}; }
+  std::vector<Variant> variants(const Sweep<Real>& sweep) const override {
+    const int reach = Scheme::kForm == SchemeForm::curl_pair ? 1 : 2 * Scheme::kRadius;
+    return {{sweep.pass.steps, {}, relative_step_time(sweep.used_points(), sweep.pass.steps, reach)}};
+  }
 
   void advance(const Sweep<Real>& sweep, int phase, const Variant& /*variant*/) override {
 #ifdef __x86_64__

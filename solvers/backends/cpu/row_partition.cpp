@@ -59,4 +59,17 @@ int rows_in_skewed_band(std::size_t bytes_per_row, int steps) {
   return std::max({fitting, steps, 16 / steps});
 }
 
+int rows_in_wide_band(std::size_t bytes_per_row) {
+  constexpr int kFewestRows = 16;
+  return std::max(static_cast<int>(bytes_in_core_cache() / bytes_per_row), kFewestRows);
+}
+
+double relative_step_time(const std::array<int, 3>& points, int steps, int reach) {
+  constexpr double kShareOfWaiting = 0.5;
+  const int threads = threads_for(Index{points[0]} * points[1] * points[2]);
+  const std::array<int, 2> parts =
+      team_parts(points[1], points[2], threads, steps > 1 ? 2 * reach * steps : 1);
+  return (1 - kShareOfWaiting + kShareOfWaiting / steps) / (parts[0] * parts[1]);
+}
+
 }  // namespace undula

@@ -28,7 +28,13 @@ int threads_for(Index points);
 /// `bytes_per_row`, stays in a core's cache.
 int rows_in_cache(std::size_t bytes_per_row);
 
-/// The same for a pass of several steps, each of which works on a plane of its own.
+/// The same for a curl pair's pass, each step of which works on a plane of its own.
 int rows_in_skewed_band(std::size_t bytes_per_row, int steps);
+/// The same for a wide stencil's, given the bytes in all the planes that it works on.
+int rows_in_wide_band(std::size_t bytes_per_row);
+
+/// A guess at the time that a step takes in a pass of some steps, to compare with other lengths. A longer
+/// one waits less for memory, but needs thicker blocks, and so may leave threads idle.
+double relative_step_time(const std::array<int, 3>& points, int steps, int reach);
 
 }  // namespace undula

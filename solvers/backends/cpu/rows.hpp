@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/backends/cpu/row_events.hpp"
 #include "solvers/backends/cpu/simd.hpp"
 #include "solvers/backends/site.hpp"
 #include "solvers/backends/streams.hpp"
@@ -63,6 +64,34 @@ UNDULA_INLINE void update_row(const Sweep<Real>& sweep, const Row& at) {
   for (int end = 0; end < 2; ++end) {
     update_span<Scheme, kHalf, Stretching::any>(sweep, end == 0 ? 0 : plain_end,
                                                 end == 0 ? plain_begin : row.used, at);
+  }
+}
+
+template <int kRadius, class Real>
+UNDULA_INLINE void remember_span(const Sweep<Real>& sweep, int axis, int begin, int end, int j, int k) {
+  for (int i = begin; i < end; i += Simd<Real>::kWidth)
+    remember_slope<kRadius, Simd<Real>>(sweep, axis, {i, j, k});
+}
+
+/// One phase of some rows of a plane.
+template <class Scheme, int kPhase, class Real>
+__attribute__((noinline)) void update_rows(const Sweep<Real>& shared, const Rows& rows) {
+  constexpr bool kSecondOrder = Scheme::kForm == SchemeForm::second_order;
+  // No store can reach a private copy, so its weights stay in registers.
+  const Sweep<Real> sweep = shared;
+  const SweepAxis<Real>& row = sweep.axis[0];
+  const int k = rows.plane;
+  for (int j = rows.first; j < rows.end; ++j) {
+    if (kSecondOrder && sweep.whole_rows == (kPhase == 1)) {
+      remember_span<Scheme::kRadius>(sweep, 0, 0, row.damped_low_end, j, k);
+      remember_span<Scheme::kRadius>(sweep, 0, row.damped_high_begin, row.count, j, k);
+    }
+    if constexpr (kSecondOrder && kPhase == 0) {
+      if (sweep.axis[1].is_damped(j)) remember_span<Scheme::kRadius>(sweep, 1, 0, row.used, j, k);
+      if (sweep.axis[2].is_damped(k)) remember_span<Scheme::kRadius>(sweep, 2, 0, row.used, j, k);
+    } else {
+      update_row<Scheme, kPhase>(sweep, Row::in_band(j, k, rows.first, rows.end, sweep.axis[2].count));
+    }
   }
 }
 

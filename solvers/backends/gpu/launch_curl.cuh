@@ -85,7 +85,7 @@ class CurlLauncher {
   }
 
  private:
-  template <int kSteps = longest_pass(false), class Work>
+  template <int kSteps = longest_pass(Scheme::kForm, false), class Work>
   static void with_steps(int steps, const Work& work) {
     if (steps == kSteps) return work.template operator()<kSteps>();
     if constexpr (kSteps > 1) with_steps<kSteps - 1>(steps, work);

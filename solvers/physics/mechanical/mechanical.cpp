@@ -62,6 +62,7 @@ Mechanical::Mechanical(const Scenario& scenario)
   }
 
   stepping_.halo_depth = kWidestRadius;
+  stepping_.reach = 2 * kernel_radius();
   stepping_.mirrors_walls = true;
   const std::vector<double> slope = staggered_weights(scenario.order);
   std::copy(slope.begin(), slope.end(), stepping_.weights.slope.begin());
