@@ -24,8 +24,10 @@ Layout::Layout(const Grid& grid, const Box& stored, int border) : frame(choose_f
   view.box = stored;
   view.stride[row_axis] = 1;
   view.start = kPackWidth;
-  // A single zero can end one row and start the next; a wider border may hold a wall's image.
-  size = round_up(stored.extent(row_axis) + (border > 1 ? 2 * border : 1), kPackWidth);
+  // A single zero can end one row and start the next; a wider border may hold a wall's image,
+  // which must lie clear of the padding that kernels write in the row before.
+  const Index extent = stored.extent(row_axis);
+  size = round_up(border > 1 ? std::max(extent + border, padded_row) + border : extent + 1, kPackWidth);
   for (const int axis : {frame.grid_axis(1), frame.grid_axis(2)}) {
     if (grid[axis].collapsed()) continue;
     view.stride[axis] = size;
@@ -33,8 +35,7 @@ Layout::Layout(const Grid& grid, const Box& stored, int border) : frame(choose_f
     size *= stored.extent(axis) + Index{2} * border;
   }
   size += Index{2} * kPackWidth;
-  // Fields follow each other in one buffer: start each on other cache sets than its neighbours.
-  size = round_up(size, 1024) + Index{10} * kPackWidth;
+  size = apart_in_cache(size);
 }
 
 Index3 Layout::padded_extents() const {

@@ -24,6 +24,10 @@ struct Frame {
 /// Puts collapsed axes last, and keeps rows from being so short that they are mostly padding.
 Frame choose_frame(const Grid& grid);
 
+/// The room for an array among others in one buffer, which starts each on other cache sets than its
+/// neighbours.
+inline Index apart_in_cache(Index size) { return round_up(size, 1024) + Index{10} * kPackWidth; }
+
 /// Where the points of a box lie in a buffer.
 struct ArrayView {
   Box box;

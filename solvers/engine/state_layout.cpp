@@ -30,8 +30,8 @@ LayerStorage plan_layers(const Layout& field, const std::array<Box, 2>& boxes, i
   extents[storage_axis] = kept + gap;
   const Index3 stride{1, extents[0], extents[0] * extents[1]};
   return {static_cast<int>(low_end), static_cast<int>(high_begin),
-          round_up(gap * stride[storage_axis], kPackWidth), round_up(stride[2] * extents[2], kPackWidth),
-          stride};
+          round_up(gap * stride[storage_axis], kPackWidth),
+          kept > 0 ? apart_in_cache(stride[2] * extents[2]) : 0, stride};
 }
 
 }  // namespace

@@ -7,10 +7,11 @@ namespace undula::UNDULA_INSTRUCTION_SET {
 /// One row of a vector's three fields, to be fetched while another row is worked on.
 template <class Real>
 struct LaterRows {
-  const Real* first;
+  const Real* first;  ///< Null for none.
   Index stride;
 
   UNDULA_INLINE void prefetch(Index i) const {
+    if (first == nullptr) return;
     UNDULA_UNROLL
     for (int n = 0; n < 3; ++n) __builtin_prefetch(first + n * stride + i, 1, 2);
   }
@@ -31,13 +32,14 @@ class Lookahead {
 
   /// Called for each half-step of each row.
   UNDULA_INLINE LaterRows<Real> next() {
-    if (j_ >= end_ || --wait_ > 0) return {sweep_.packs, 0};
+    if (j_ >= end_ || --wait_ > 0) return {nullptr, 0};
     wait_ = period_;
     // Later steps reach back into the rows of the band before.
     const std::array at{0, j_, front_ - (j_ < first_ ? first_ - j_ - 1 : 0)};
     const Real* row = sweep_.state + sweep_.offset(at);
     fetch_layers(at);
     second_ = !second_;
+    // The first vector is needed one plane further on.
     if (second_) return {row + sweep_.axis[2].stride, sweep_.field_size};
     __builtin_prefetch(sweep_.pack_of_run + sweep_.row_of(at) * (sweep_.axis[0].count / kPackWidth));
     ++j_;

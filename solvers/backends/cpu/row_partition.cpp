@@ -55,8 +55,10 @@ int rows_in_cache(std::size_t bytes_per_row) {
 
 int rows_in_skewed_band(std::size_t bytes_per_row, int steps) {
   const auto fitting = static_cast<int>(2 * bytes_in_core_cache() / (3 * bytes_per_row * (steps + 1)));
-  // Each step also reads one row of the band before, which a narrow band would feel.
-  return std::max({fitting, steps, 16 / steps});
+  // Each step also reads one row of the band before, which costs a narrow band more than spilling
+  // into the shared cache would.
+  constexpr int kFewestRows = 24;
+  return std::max(fitting, kFewestRows);
 }
 
 int rows_in_wide_band(std::size_t bytes_per_row) {
