@@ -34,10 +34,15 @@ std::string describe_methods(const Scenario& scenario, const Plan& plan, const D
   if (on_gpu.steps_in_pass < on_cpu.steps_in_pass)
     text += on_gpu.steps_in_pass == 1 ? "; on a GPU none do, since " + on_gpu.limited_by
                                       : fmt::format("; on a GPU up to {}", on_gpu.steps_in_pass);
-  text += fmt::format("\nmemory      {} per rank", bytes_text(bytes_per_rank(plan, cuts, on_cpu, true)));
-  if (on_gpu.in_place) return text + "\n";
-  return text + fmt::format(" in place (the CPU, or a full GPU), {} at full speed on a GPU\n",
-                            bytes_text(bytes_per_rank(plan, cuts, on_gpu, false)));
+  const std::string on_host = bytes_text(bytes_per_rank(plan, cuts, on_cpu, true));
+  const std::string least = bytes_text(bytes_per_rank(plan, cuts, Method{}, true));
+  text += fmt::format("\nmemory      {} per rank", on_host);
+  if (!on_gpu.in_place)
+    text += fmt::format(" on the CPU, {} at full speed on a GPU",
+                        bytes_text(bytes_per_rank(plan, cuts, on_gpu, false)));
+  return text +
+         (least == on_host && on_gpu.in_place ? "" : fmt::format("; {} in place with single steps", least)) +
+         "\n";
 }
 
 int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {

@@ -90,7 +90,8 @@ Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& pro
     }
   }
   config.refuse(config.root()["grid"]["spacing"],
-                fmt::format("{}; use a coarser spacing, a smaller grid or snapshots{}, or more {}", shortage,
+                fmt::format("{}; {}use a coarser spacing, a smaller grid or snapshots{}, or more {}",
+                            shortage, request.steps_in_pass > 1 ? "leave out --steps-per-pass, " : "",
                             scenario.precision == Precision::float64 ? ", single precision" : "",
                             backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
 }

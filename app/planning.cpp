@@ -79,7 +79,11 @@ std::string describe_passes(const Scenario& scenario, const Plan& plan, int step
                         tapped < 0.1 ? "under 0.1%" : fmt::format("up to {:.3g}%", tapped));
   std::vector<std::string> names;
   for (std::size_t n = 0; n < passes.tapped.size(); ++n) {
-    if (!passes.tapped[n]) names.push_back("'" + scenario.monitors[n].name + "'");
+    const MonitorRequest& monitor = scenario.monitors[n];
+    const std::string name = "'" + monitor.name + "'";
+    if (passes.tapped[n] || limited_by.find(name) != std::string::npos) continue;
+    names.push_back(
+        monitor.first_step > 0 ? fmt::format("{} from step {}", name, count_text(monitor.first_step)) : name);
   }
   if (!names.empty()) text += fmt::format("; a pass ends at each record of {}", fmt::join(names, ", "));
   return text;

@@ -20,8 +20,9 @@ struct Mark {
 template <class Real>
 struct Pass {
   int steps = 1;
-  int fields = 0;                          ///< In a slot, which is laid out [field][point].
+  int fields = 0;                          ///< In a driven slot, which is laid out [field][point].
   FieldRange early;                        ///< Those that are driven before a step; the others are after it.
+  FieldRange tapped;                       ///< Those in a tapped slot.
   const int* first_mark_of_row = nullptr;  ///< One more than there are rows; null if nothing is marked.
   const Mark* marks = nullptr;             ///< By row, then run.
   const Real* increments = nullptr;        ///< By step, then driven slot.
@@ -33,6 +34,7 @@ struct Pass {
   const BoxEdits* edits = nullptr;  ///< For the CPU alone.
 
   UNDULA_INLINE int slot_size() const { return fields * kPackWidth; }
+  UNDULA_INLINE int tap_size() const { return (tapped.end - tapped.first) * kPackWidth; }
 
   /// The first of a row's marks, and one past its last.
   UNDULA_INLINE std::array<int, 2> marks_in(Index row) const {
@@ -60,7 +62,7 @@ struct Pass {
   }
   UNDULA_INLINE Real* taps_of(const Mark& mark, int step) const {
     const bool wanted = mark.tapped >= 0 && (tapped_steps >> step & 1U) != 0;
-    return wanted ? taps + (step * tapped_slots + mark.tapped) * slot_size() : nullptr;
+    return wanted ? taps + (step * tapped_slots + mark.tapped) * tap_size() : nullptr;
   }
 };
 

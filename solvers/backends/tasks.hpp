@@ -71,10 +71,12 @@ struct RestoreTaps {
   const Real* taps = nullptr;
   Real* fields = nullptr;
 
-  UNDULA_INLINE void operator()(Index n) const {
+  UNDULA_INLINE void operator()(Index n) const { *target_of(n) = taps[n]; }
+
+  UNDULA_INLINE Real* target_of(Index n) const {
     const Index slot = n / slot_size;
     const auto within = static_cast<unsigned>(n - slot * slot_size);
-    fields[offset_of_slot[slot] + within / kPackWidth * field_size + within % kPackWidth] = taps[n];
+    return fields + offset_of_slot[slot] + within / kPackWidth * field_size + within % kPackWidth;
   }
 };
 

@@ -1,6 +1,5 @@
 #include "solvers/engine/equipment.hpp"
 
-#include "solvers/engine/pass_plan.hpp"
 #include "solvers/monitors/energy_monitor.hpp"
 #include "solvers/monitors/field_monitor.hpp"
 #include "solvers/monitors/map_monitor.hpp"
@@ -14,7 +13,7 @@ Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable
       early_sources(job, layout, acquisition.sources, true),
       late_sources(job, layout, acquisition.sources, false),
       watchdog(job, observable, acquisition.sources),
-      tapped_(PassPlan(job.scenario, job.physics).tapped) {
+      passes_(job.scenario, job.physics) {
   for (const MonitorRequest& request : acquisition.monitors) {
     if (request.kind == MonitorKind::energy) {
       monitors.push_back(std::make_unique<EnergyMonitor<Real>>(
@@ -29,10 +28,10 @@ Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable
   if (longest_pass == 1) return;
   std::vector<Index> runs;
   for (std::size_t n = 0; n < monitors.size(); ++n) {
-    if (tapped_[n]) monitors[n]->list_runs(runs);
+    if (passes_.tapped[n]) monitors[n]->list_runs(runs);
   }
   marked_runs.emplace(job, layout.field, std::array{&early_sources, &late_sources}, std::move(runs),
-                      longest_pass);
+                      passes_.tapped_fields, longest_pass);
 }
 
 template <class Real>
@@ -40,7 +39,7 @@ int Equipment<Real>::steps_unwatched(Index step, int most) const {
   for (int steps = 1; steps < most; ++steps) {
     if (watchdog.looks_at(step + steps)) return steps;
     for (std::size_t n = 0; n < monitors.size(); ++n) {
-      if (!tapped_[n] && monitors[n]->looks_at(step + steps)) return steps;
+      if (!passes_.tapped[n] && monitors[n]->looks_at(step + steps)) return steps;
     }
   }
   return most;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "solvers/engine/marked_runs.hpp"
+#include "solvers/engine/pass_plan.hpp"
 #include "solvers/engine/watchdog.hpp"
 
 namespace undula {
@@ -27,7 +28,7 @@ class Equipment {
   std::optional<MarkedRuns<Real>> marked_runs;  ///< If passes are longer than a step.
 
  private:
-  std::vector<bool> tapped_;  ///< By monitor.
+  PassPlan passes_;
 };
 
 }  // namespace undula

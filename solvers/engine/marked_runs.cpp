@@ -27,8 +27,9 @@ Buffer<Real> zeros(Backend& backend, Index size) {
 template <class Real>
 MarkedRuns<Real>::MarkedRuns(const Job& job, const Layout& layout,
                              const std::array<SourceSet<Real>*, 2>& sources, std::vector<Index> tapped,
-                             int longest_pass)
+                             FieldRange tapped_fields, int longest_pass)
     : backend_(job.backend), sources_(sources) {
+  pass_.tapped = tapped_fields;
   pass_.early.first = std::numeric_limits<int>::max();
   for (const FieldInfo& field : job.physics.fields()) {
     pass_.fields = std::max(pass_.fields, field.slot + 1);
@@ -75,7 +76,7 @@ MarkedRuns<Real>::MarkedRuns(const Job& job, const Layout& layout,
   marks_ = {backend_, marks};
   offset_of_tap_ = {backend_, offset_of_tap};
   increments_ = zeros<Real>(backend_, longest_pass * std::ssize(driven) * slot_size);
-  taps_ = zeros<Real>(backend_, longest_pass * std::ssize(tapped) * slot_size);
+  taps_ = zeros<Real>(backend_, longest_pass * std::ssize(tapped) * pass_.tap_size());
   pass_.first_mark_of_row = first_mark_of_row_.data();
   pass_.marks = marks_.data();
   pass_.increments = increments_.data();
@@ -98,9 +99,9 @@ Pass<Real> MarkedRuns<Real>::prepare(Index first_step, int steps, unsigned obser
 
 template <class Real>
 void MarkedRuns<Real>::restore(int step, Real* fields, Index field_size) const {
-  const Index values = pass_.tapped_slots * pass_.slot_size();
-  backend_.run(RestoreTaps<Real>{values, offset_of_tap_.data(), pass_.slot_size(), field_size,
-                                 taps_.data() + step * values, fields});
+  const Index values = pass_.tapped_slots * pass_.tap_size();
+  backend_.run(RestoreTaps<Real>{values, offset_of_tap_.data(), pass_.tap_size(), field_size,
+                                 taps_.data() + step * values, fields + pass_.tapped.first * field_size});
 }
 
 template class MarkedRuns<float>;

@@ -28,8 +28,10 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
   // As in Decomposition::choose(), a wall's own plane must not lie in the halo of the next rank.
   const Index deepest =
       method.may_shorten ? thinnest / kCellsForEachInHalo : thinnest - (stepping.mirrors_walls ? 1 : 0);
-  limit(std::max<Index>(deepest / stepping.reach, 1),
-        fmt::format("a rank has only {} between its halos", counted(thinnest, "cell")));
+  limit(
+      std::max<Index>(deepest / stepping.reach, 1),
+      fmt::format("{} only {} thick", decomposition.ranks() == 1 ? "a periodic axis is" : "a rank's part is",
+                  counted(thinnest, "cell")));
   if (method.may_shorten) return method;
   if (request.steps_in_pass > method.steps_in_pass) {
     throw InputError(fmt::format(

@@ -13,6 +13,7 @@ struct PassPlan {
 
   /// By monitor: whether the kernel copies out what it reads. If not, a pass ends wherever it looks.
   std::vector<bool> tapped;
+  FieldRange tapped_fields;  ///< The slots of all that those read.
   /// Upper bounds on the points that are copied out, and on those that sources drive, in whole runs.
   double tapped_points = 0;
   double driven_points = 0;

@@ -67,11 +67,11 @@ void FieldSampler<Real>::list_runs(std::vector<Index>& runs) const {
       const Index unit = axis == layout.frame.row_axis ? kPackWidth : 1;
       for (const Index first : firsts[axis]) {
         const Index end = std::min(first + task_.taps[axis].width, layout.box().high[axis]);
-        for (Index tap = std::max(first, low); tap < end; ++tap) {
-          const Index start = tap - (tap - low) % unit;
-          if (along[axis].empty() || start > along[axis].back()) along[axis].push_back(start);
-        }
+        for (Index tap = std::max(first, low); tap < end; ++tap)
+          along[axis].push_back(tap - (tap - low) % unit);
       }
+      std::sort(along[axis].begin(), along[axis].end());
+      along[axis].erase(std::unique(along[axis].begin(), along[axis].end()), along[axis].end());
     }
     for_each_point({{}, {std::ssize(along[0]), std::ssize(along[1]), std::ssize(along[2])}},
                    [&](const Index3& n) {

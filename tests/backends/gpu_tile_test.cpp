@@ -81,7 +81,8 @@ sources:
     SourceSet<Real> early(job, layout_, scenario_.sources, true);
     SourceSet<Real> late(job, layout_, scenario_.sources, false);
     const Index3 tapped{9, 0, 0};
-    MarkedRuns<Real> marked(job, layout_.field, {&early, &late}, {run_of(layout_.field, tapped)}, kSteps);
+    MarkedRuns<Real> marked(job, layout_.field, {&early, &late}, {run_of(layout_.field, tapped)}, {1, 5},
+                            kSteps);
     Sweep<Real> stacked = subdomain.next_sweep();
     stacked.pass = marked.prepare(0, kSteps, ~0U);
     run_blocks<Real, kSteps>(stacked);
@@ -92,7 +93,7 @@ sources:
       make_kernels<Real>(scenario_.physics, *physics_, cpu_)->advance(subdomain.current_sweep(), 0, {});
       late.inject(step, subdomain.state());
       marked.restore(step, stacked.next, stacked.field_size);
-      for (int field = 0; field < 6; ++field) {
+      for (int field = 1; field < 5; ++field) {
         const Index offset = layout_.arrays[field].offset(tapped);
         EXPECT_EQ(stacked.next[offset], subdomain.state()[offset]) << "step " << step;
       }

@@ -148,6 +148,20 @@ INSTANTIATE_TEST_SUITE_P(
              kFluid}),
     [](const auto& test) { return test.param.name; });
 
+TEST(TappedMonitors, SeeTheNodesBesideAWallAcrossEachAxis) {
+  for (const char* walls : {"boundaries={x_min: free}", "boundaries={z_min: free}"}) {
+    const Overrides job{walls,
+                        "grid.max=[70, 0, 70]",
+                        "sources.0.position=[4, 0, 4]",
+                        "sources.1.position=[9, 0, 9]",
+                        "sources.2.position=[9, 0, 30]",
+                        "monitors={m: {type: peak, fields: [p]}}"};
+    EXPECT_TRUE(simulate(kFluid, job, nullptr, {true, 2}).values ==
+                simulate(kFluid, job, nullptr, {true, 1}).values)
+        << walls;
+  }
+}
+
 PassPlan plan_of(const Overrides& overrides) {
   const Scenario scenario = scenario_of(kJob, overrides);
   return {scenario, *make_physics(scenario)};
@@ -157,6 +171,16 @@ TEST(PassPlan, TapsSmallMonitorsAndEndsPassesForLargeOnes) {
   const PassPlan plan = plan_of({});
   EXPECT_EQ(plan.tapped, (std::vector<bool>{true, true, true, true, false, false}));
   EXPECT_EQ(plan.longest, kLongestPass);
+}
+
+TEST(PassPlan, CountsOnlyTheFieldsAndNodesThatAreRead) {
+  const auto taps = [](const std::string& monitor) {
+    return plan_of({"grid.max=[200, 200, 200]", "monitors={m: {type: peak, " + monitor + "}}"}).longest > 1;
+  };
+  EXPECT_TRUE(taps("fields: [Ez], max: [200, 200, 60]"));
+  EXPECT_FALSE(taps("fields: [Ex, Hz], max: [200, 200, 60]"));
+  EXPECT_TRUE(taps("fields: [Ex, Hz], stride: 20"));
+  EXPECT_FALSE(taps("fields: [Ez], start: 2 ns"));
 }
 
 TEST(PassPlan, NamesTheMonitorThatShortensEveryPass) {

@@ -38,6 +38,13 @@ void execute(const EachItem& task) {
 }
 
 template <class Real>
+void execute(const RestoreTaps<Real>& task) {
+#pragma omp parallel for schedule(static) num_threads(threads_for(task.count))
+  for (Index n = 0; n < task.count; n += kPackWidth)
+    std::copy_n(task.taps + n, kPackWidth, task.target_of(n));
+}
+
+template <class Real>
 void execute(const CopyBoxes<Real>& task) {
   constexpr Index kRowsAhead = 16;
 #pragma omp parallel for schedule(dynamic) num_threads(threads_for(4 * task.largest))

@@ -58,8 +58,8 @@ template <class Real>
 void tap(const Sweep<Real>& sweep, const Rows& rows, int step) {
   for_each_mark(sweep, rows, [&](const Mark& mark, const Real* run) {
     Real* taps = sweep.pass.taps_of(mark, step);
-    for (int field = 0; field < sweep.pass.fields && taps != nullptr; ++field)
-      std::copy_n(run + field * sweep.field_size, kPackWidth, taps + Index{field} * kPackWidth);
+    for (int field = sweep.pass.tapped.first; field < sweep.pass.tapped.end && taps != nullptr; ++field)
+      taps = std::copy_n(run + field * sweep.field_size, kPackWidth, taps);
   });
 }
 

@@ -7,7 +7,7 @@
 
 // One half-step of a high-order scheme, in place. Each thread marches a pack through some planes,
 // and keeps the planes that its differences need in registers; neighbours within a plane come
-// through the L1 cache, so threads never wait for each other. Plain C++, as fused_tile.hpp is.
+// through the L1 cache, so threads never wait for each other. Plain C++, as stacked_tile.hpp is.
 namespace undula::gpu {
 
 /// The columns of a scheme's half-step, around the plane that a thread is in.

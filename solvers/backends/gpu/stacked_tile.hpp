@@ -175,8 +175,11 @@ class StackedThread {
     Real* taps = sweep_.pass.taps_of(sweep_.pass.marks[plane.mark], step);
     if (taps == nullptr) return;
     UNDULA_UNROLL
-    for (int field = 0; field < 6; ++field)
-      plane.fields[field].store(taps + field * kPackWidth + place_in_run());
+    for (int field = 0; field < 6; ++field) {
+      const FieldRange& tapped = sweep_.pass.tapped;
+      if (field >= tapped.first && field < tapped.end)
+        plane.fields[field].store(taps + (field - tapped.first) * kPackWidth + place_in_run());
+    }
   }
 
   UNDULA_INLINE unsigned place_in_run() const { return static_cast<unsigned>(front_[0]) % kPackWidth; }
