@@ -10,7 +10,7 @@ configure_file(bench_configs.hpp.in bench_configs.hpp @ONLY)
 
 add_executable(undula
   main.cpp command_line.cpp
-  bench.cpp check.cpp convert.cpp info.cpp report.cpp run.cpp schema.cpp
+  bench.cpp check.cpp convert.cpp crowding.cpp info.cpp report.cpp run.cpp schema.cpp
   placement.cpp planning.cpp processor.cpp progress.cpp python.cpp runner.cpp stop_request.cpp summary.cpp)
 target_link_libraries(undula PRIVATE undula_config undula_results CLI11::CLI11)
 set_source_files_properties(python.cpp PROPERTIES COMPILE_DEFINITIONS UNDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -112,9 +112,8 @@ int bench_command(const BenchOptions& options, const Communicator& world) {
     LoadedConfig config({folder.path / fmt::format("{}.yaml", bench.name), bench.text, options.overrides},
                         world);
     reset_peak_host_bytes();
-    const Summary summary =
-        run_job(config, processor, {folder.path, false, options.processor.method, 0, true, options.seconds},
-                clock, world);
+    const Summary summary = run_job(
+        config, processor, {folder.path, false, options.processor, 0, true, options.seconds}, clock, world);
     if (summary.status != "finished") return kFailed;
 
     const double bandwidth = copy_bandwidth(processor, world);

@@ -60,8 +60,9 @@ int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
 int check_command(const CheckOptions& options, const Communicator& world) {
   LoadedConfig config(read_config(options.config, world), world);
   const Plan plan(config.scenario());
+  const int unless_given = options.parts.empty() ? world.size() : ranks_in(options.parts);
   const Decomposition decomposition =
-      decompose(config, plan, options.ranks > 0 ? options.ranks : world.size());
+      decompose(config, plan, options.ranks > 0 ? options.ranks : unless_given, options.parts);
   print_warnings(config, world);
   int status = kFinished;
   world.agree([&] {

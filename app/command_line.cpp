@@ -26,11 +26,23 @@ void add_config(CLI::App& command, ConfigOptions& options) {
   add_overrides(command, options.overrides);
 }
 
+void add_parts(CLI::App& command, std::vector<Index>& parts) {
+  command
+      .add_option("--parts", parts, "Cut the grid into this many boxes along x, y and z, one for each rank")
+      ->type_name("XxYxZ")
+      ->delimiter('x')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 1 << 20));
+}
+
 void add_processor(CLI::App& command, ProcessorOptions& options) {
   command.add_option("--backend", options.backend, "Where to compute; auto takes a GPU if there is one")
       ->check(CLI::IsMember({"auto", "cpu", "cuda", "hip"}));
   command.add_option("--instruction-set", options.instruction_set, "Compute on the CPU with these kernels")
       ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
+  command.add_option("--halos", options.halos, "Hand MPI a GPU's own buffers, or stage them in host memory")
+      ->check(CLI::IsMember({"auto", "device", "staged"}));
+  add_parts(command, options.parts);
   command.add_flag("--in-place", options.method.in_place,
                    "Hold one copy of the fields even where two would fit and be faster");
   command
@@ -73,6 +85,7 @@ int dispatch(int count, const char* const* arguments, const Communicator& world)
                                     "  undula check radar.yaml --ranks 64 -o preview");
   add_config(*check_app, check.config);
   check_app->add_option("--ranks", check.ranks, "Plan for this many ranks")->check(CLI::Range(1, 1 << 24));
+  add_parts(*check_app, check.parts);
   check_app->add_option("-o,--output", check.output, "Also draw the model, into this folder")
       ->type_name("DIR");
 

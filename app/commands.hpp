@@ -15,6 +15,8 @@ enum ExitStatus : int { kFinished = 0, kFailed = 1, kBadInput = 2 };
 struct ProcessorOptions {
   std::string backend = "auto";
   std::string instruction_set = "auto";
+  std::string halos = "auto";
+  std::vector<Index> parts;  ///< None leaves them open.
   MethodRequest method;
 };
 
@@ -41,7 +43,8 @@ struct ConvertOptions {
 
 struct CheckOptions {
   ConfigOptions config;
-  int ranks = 0;  ///< None means those that run the check.
+  int ranks = 0;  ///< None means those that run the check, or one for each part.
+  std::vector<Index> parts;
   std::string output;
 };
 

@@ -27,8 +27,9 @@ int info_command(const Communicator& world) {
     fmt::print("gpu device {:<3} {}, {}\n", device.index, device.name, bytes_text(device.memory_bytes));
   }
   fmt::print("MPI            {}\n", mpi_library_version());
-  fmt::print("GPU-aware MPI  {}; halos are staged through host memory\n",
-             mpi_is_gpu_aware() ? "yes, but unused" : "no");
+  fmt::print("GPU-aware MPI  {}\n", census.built_for && mpi_is_gpu_aware(*census.built_for)
+                                        ? "yes"
+                                        : "no; halos are staged through host memory");
   fmt::print("HDF5           {}, parallel\n", h5::library_version());
   fmt::print("Catalyst       not in this build\n");
   return kFinished;

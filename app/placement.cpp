@@ -74,24 +74,28 @@ std::filesystem::path tuning_cache() {
 }  // namespace
 
 Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor,
-                    const MethodRequest& request, int ranks_per_shot, const Communicator& world) {
+                    const ProcessorOptions& options, int ranks_per_shot, const Communicator& world) {
   const Scenario& scenario = config.scenario();
   const Backend& backend = *processor.backend;
   std::string shortage;
+  // The parts are those of one shot.
+  if (ranks_per_shot == 0 && !options.parts.empty() && !scenario.shots.empty())
+    ranks_per_shot = ranks_in(options.parts);
   for (const int size : group_sizes(scenario, ranks_per_shot, world.size())) {
-    const Decomposition cuts = decompose(config, plan, size);
-    for (Method& method : methods_to_try(request, plan, cuts, backend.on_host())) {
+    const Decomposition cuts = decompose(config, plan, size, options.parts);
+    for (Method& method : methods_to_try(options.method, plan, cuts, backend.on_host())) {
       const Decomposition decomposition = deepened(cuts, plan.physics(), method);
       shortage = shortage_of(
           plan.memory_of(decomposition, world.rank() % size, backend.granule(), method.steps_in_pass),
           method.in_place, processor, world);
+      method.halo_route = processor.halo_route;
       method.tuning_cache = tuning_cache();
       if (shortage.empty()) return {world.split(world.rank() / size), decomposition, method};
     }
   }
   config.refuse(config.root()["grid"]["spacing"],
                 fmt::format("{}; {}use a coarser spacing, a smaller grid or snapshots{}, or more {}",
-                            shortage, request.steps_in_pass > 1 ? "leave out --steps-per-pass, " : "",
+                            shortage, options.method.steps_in_pass > 1 ? "leave out --steps-per-pass, " : "",
                             scenario.precision == Precision::float64 ? ", single precision" : "",
                             backend.on_host() ? "nodes" : "GPUs (or --backend cpu)"));
 }

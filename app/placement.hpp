@@ -17,6 +17,6 @@ struct Placement {
 /// A survey gets as many groups as fit, unless
 /// `ranks_per_shot` says otherwise: shots side by side need no halos between them.
 Placement place_job(LoadedConfig& config, const Plan& plan, const Processor& processor,
-                    const MethodRequest& request, int ranks_per_shot, const Communicator& world);
+                    const ProcessorOptions& options, int ranks_per_shot, const Communicator& world);
 
 }  // namespace undula

@@ -4,6 +4,7 @@
 
 #include "io/config/config.hpp"
 #include "io/formats/text_file.hpp"
+#include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
 
 namespace undula {
@@ -16,16 +17,37 @@ ConfigText read_config(const ConfigOptions& options, const Communicator& world) 
   return {options.path, world.broadcast(text), options.overrides};
 }
 
-Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks) {
+int ranks_in(const std::vector<Index>& parts) {
+  constexpr Index kMostRanks = 1 << 24;
+  if (parts.size() != 3 || parts[0] * parts[1] * parts[2] > kMostRanks)
+    throw InputError(
+        fmt::format("--parts {}: give the boxes along x, y and z, as in 2x1x4, and at most {} in all",
+                    fmt::join(parts, "x"), count_text(kMostRanks)));
+  return static_cast<int>(parts[0] * parts[1] * parts[2]);
+}
+
+Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks, const std::vector<Index>& parts) {
   const Grid& grid = config.scenario().grid;
-  const int depth = plan.physics().stepping().halo_depth;
-  if (const auto decomposition = Decomposition::choose(grid, ranks, depth)) return *decomposition;
+  const Stepping& stepping = plan.physics().stepping();
+  const int depth = stepping.halo_depth;
+  if (!parts.empty() && ranks_in(parts) != ranks) {
+    throw InputError(fmt::format("--parts {}: that is for {}, but there {} {}", fmt::join(parts, "x"),
+                                 counted(ranks_in(parts), "rank"), ranks == 1 ? "is" : "are", ranks));
+  }
+  const std::optional<Index3> wanted =
+      parts.empty() ? Decomposition::best_parts(grid, ranks, depth) : Index3{parts[0], parts[1], parts[2]};
+  if (wanted && Decomposition::can_hold(grid, *wanted, depth))
+    return {grid, *wanted, depth, stepping.cost_of_layers()};
   auto fewer = static_cast<int>(std::min<Index>(ranks, grid.total_cells()));
-  while (!Decomposition::choose(grid, fewer, depth)) --fewer;
+  std::optional<Index3> possible;
+  while (!(possible = Decomposition::best_parts(grid, fewer, depth))) --fewer;
   config.refuse(
       config.root()["grid"],
-      fmt::format("a grid of {} x {} x {} cells cannot be cut into {} boxes; use {}", grid[0].total_cells(),
-                  grid[1].total_cells(), grid[2].total_cells(), ranks, counted(fewer, "rank")));
+      fmt::format(
+          "a grid of {} x {} x {} cells cannot be cut into {} boxes as thick as their halos; use {} ({})",
+          grid[0].total_cells(), grid[1].total_cells(), grid[2].total_cells(),
+          parts.empty() ? std::to_string(ranks) : fmt::format("{}", fmt::join(parts, " x ")),
+          counted(fewer, "rank"), fmt::join(*possible, "x")));
 }
 
 std::string describe_job(const Scenario& scenario, const Plan& plan, const Decomposition& decomposition) {

@@ -10,8 +10,12 @@ namespace undula {
 /// One rank reads the file for all.
 ConfigText read_config(const ConfigOptions& options, const Communicator& world);
 
-/// Refuses a number of ranks that the grid cannot hold, naming some that it can.
-Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks);
+/// How many ranks the value of --parts is for.
+int ranks_in(const std::vector<Index>& parts);
+
+/// Cuts the grid into `parts`, or as it likes if there are none. Refuses cuts that the grid cannot hold,
+/// naming a number of ranks that it can.
+Decomposition decompose(LoadedConfig& config, const Plan& plan, int ranks, const std::vector<Index>& parts);
 
 /// The lines on cells, time, resolution, ranks and output that `run` and `check` both print.
 std::string describe_job(const Scenario& scenario, const Plan& plan, const Decomposition& decomposition);

@@ -46,6 +46,24 @@ void open_gpu(const std::string& wanted, const Communicator& world, Processor& p
   processor.sharers = processor.node.split(static_cast<int>(std::hash<std::string>{}(identity) >> 34U));
 }
 
+/// Only ranks that have others to talk to need a route.
+void choose_halo_route(const std::string& wanted, const Communicator& world, Processor& processor) {
+  if (world.size() == 1) return;
+  std::string why_staged;
+  if (wanted == "staged") {
+    why_staged = "--halos says so";
+  } else if (wanted == "auto" && world.min(mpi_is_gpu_aware(processor.backend->kind()) ? 1 : 0) == 0) {
+    why_staged = "MPI is not GPU-aware";
+  } else if (!device_messages_arrive(*processor.backend, world)) {
+    why_staged = "MPI garbled a trial message between GPUs";
+    if (wanted == "device")
+      throw InputError("--halos device: " + why_staged + "; use --halos staged, or a GPU-aware MPI");
+  }
+  processor.halo_route = why_staged.empty() ? HaloRoute::device : HaloRoute::staged;
+  processor.remark = why_staged.empty() ? "; halos go to MPI in device buffers"
+                                        : "; halos are staged through host memory, since " + why_staged;
+}
+
 }  // namespace
 
 std::string Processor::description() const {
@@ -56,6 +74,8 @@ Processor choose_processor(const ProcessorOptions& options, const Communicator& 
   const Communicator node = world.on_this_node();
   Processor processor{nullptr, node, node, ""};
   share_cores(node);
+  if (options.halos != "auto" && (options.backend == "cpu" || options.instruction_set != "auto"))
+    throw InputError("--halos is for GPUs; leave it out on the CPU");
   const bool gpu_named = options.backend != "auto" && options.backend != "cpu";
   if (gpu_named && options.instruction_set != "auto") {
     throw InputError(fmt::format("--instruction-set is for the CPU; leave it out, or leave out --backend {}",
@@ -64,11 +84,14 @@ Processor choose_processor(const ProcessorOptions& options, const Communicator& 
   if (options.backend != "cpu" && options.instruction_set == "auto") {
     try {
       open_gpu(options.backend, world, processor);
+      choose_halo_route(options.halos, world, processor);
       return processor;
     } catch (const AgreedError& error) {
       if (gpu_named)
         throw InputError(
             fmt::format("--backend {}: {}; use --backend cpu or auto here", options.backend, error.what()));
+      if (options.halos != "auto")
+        throw InputError(fmt::format("--halos is for GPUs, but {}; leave it out", error.what()));
       processor.remark = fmt::format("; auto chose the CPU because {}", error.what());
     }
   }

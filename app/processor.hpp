@@ -12,7 +12,8 @@ struct Processor {
   std::unique_ptr<Backend> backend;
   Communicator node;     ///< The ranks that share this one's host memory.
   Communicator sharers;  ///< Those that share its back end's memory.
-  std::string remark;    ///< Why `auto` chose the CPU.
+  std::string remark;    ///< Why `auto` chose the CPU, or staged halos.
+  HaloRoute halo_route = HaloRoute::staged;
 
   std::string description() const;
 };

@@ -13,8 +13,8 @@ int run_command(const RunOptions& options, const Communicator& world) {
       options.output.empty() ? std::filesystem::path(options.config.path).replace_extension(".out")
                              : std::filesystem::path(options.output);
   const Summary summary =
-      run_job(config, processor,
-              {output, options.overwrite, options.processor.method, options.ranks_per_shot}, clock, world);
+      run_job(config, processor, {output, options.overwrite, options.processor, options.ranks_per_shot},
+              clock, world);
   if (world.is_root()) {
     fmt::print("{}\nresults     {}; 'undula report' draws them\n", closing_line(summary), output.string());
   }

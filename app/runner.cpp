@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/crowding.hpp"
 #include "app/placement.hpp"
 #include "app/planning.hpp"
 #include "app/progress.hpp"
@@ -149,11 +150,12 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
   Backend& backend = *processor.backend;
   const Plan plan(scenario);
   const Placement placement =
-      place_job(config, plan, processor, settings.method, settings.ranks_per_shot, world);
+      place_job(config, plan, processor, settings.processor, settings.ranks_per_shot, world);
   const Method& method = placement.method;
   const bool half_steps_apart = method.in_place && holds_two_copies(plan.physics(), backend.on_host());
   ResultsFolder folder(settings.output);
   on_root(world, [&] { check_folder(config, plan, folder, settings.overwrite); });
+  warn_of_crowding(processor, world);
   print_warnings(config, world);
   if (world.is_root() && !settings.quiet) {
     fmt::print("{}backend     {}{}\n", describe_job(scenario, plan, placement.decomposition),
@@ -191,6 +193,9 @@ Summary run_job(LoadedConfig& config, const Processor& processor, const RunSetti
                   simulation->steps_in_pass(),
                   world.size(),
                   scenario.grid.total_cells()};
+  if (!backend.on_host() && placement.group.size() > 1)
+    summary.halos = method.halo_route == HaloRoute::device ? "device" : "staged";
+  summary.parts = placement.decomposition.parts();
   summary.time_step = scenario.time_step;
   summary.bytes_moved_per_cell = plan.bytes_moved_per_cell(summary.steps_per_pass, half_steps_apart);
   summary.setup_seconds = world.max(clock.seconds());

@@ -12,7 +12,7 @@ namespace undula {
 struct RunSettings {
   std::filesystem::path output;
   bool overwrite = false;
-  MethodRequest method;
+  ProcessorOptions processor;
   int ranks_per_shot = 0;
   bool quiet = false;               ///< Print warnings only.
   double most_seconds = kInfinity;  ///< Of stepping; the run then counts as finished.

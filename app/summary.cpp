@@ -17,6 +17,8 @@ std::string to_json(const Summary& summary) {
       {"in_place", summary.in_place},
       {"steps_per_pass", summary.steps_per_pass},
       {"ranks", summary.ranks},
+      {"parts", summary.parts},
+      {"gpu_halos", summary.halos},
       {"cells", summary.cells},
       {"steps", summary.steps},
       {"shots", summary.shots},

@@ -23,6 +23,8 @@ struct Summary {
   double peak_bytes_per_rank = 0;
   double peak_host_bytes_per_rank = 0;
   double bytes_moved_per_cell = 0;
+  Index3 parts{1, 1, 1};
+  std::string halos = "none";  ///< Their route between GPUs.
 
   double cells_per_second() const {
     return stepping_seconds > 0

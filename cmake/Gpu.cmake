@@ -20,8 +20,9 @@ endif()
 
 if(UNDULA_WITH_GPU)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Hopper; the driver compiles the rest for any card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "The GPUs to build for")
+    # Machine code for Hopper; the driver compiles the rest for any card from Turing on. Ampere
+    # has a version of its own, for its asynchronous copies.
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-virtual 90-real CACHE STRING "The GPUs to build for")
   endif()
   enable_language(CUDA)
   add_library(undula_gpu_runtime INTERFACE)

@@ -26,7 +26,8 @@ undula_library(backends
   USES undula_core OpenMP::OpenMP_CXX)
 
 undula_library(parallel
-  SOURCES parallel/communicator.cpp parallel/decomposition.cpp parallel/halo_exchange.cpp
+  SOURCES parallel/communicator.cpp parallel/decomposition.cpp parallel/gpu_aware.cpp
+          parallel/halo_exchange.cpp parallel/standing_messages.cpp
   USES undula_backends MPI::MPI_C ${CMAKE_DL_LIBS})
 
 undula_library(monitors

@@ -25,7 +25,7 @@ Method choose_method(const MethodRequest& request, const Physics& physics, const
   // The halo is worked out on both sides of a cut, which unasked should stay a small part of the work.
   constexpr Index kCellsForEachInHalo = 12;
   const Index thinnest = decomposition.thinnest_part();
-  // As in Decomposition::choose(), a wall's own plane must not lie in the halo of the next rank.
+  // As in Decomposition::can_hold(), a wall's own plane must not lie in the halo of the next rank.
   const Index deepest =
       method.may_shorten ? thinnest / kCellsForEachInHalo : thinnest - (stepping.mirrors_walls ? 1 : 0);
   limit(

@@ -3,15 +3,17 @@
 #include <filesystem>
 
 #include "solvers/engine/pass_plan.hpp"
+#include "solvers/parallel/gpu_aware.hpp"
 
 namespace undula {
 
 /// How a job is stepped. None of it changes the results.
 struct Method {
   bool in_place = true;
-  int steps_in_pass = 1;               ///< At most.
-  bool may_shorten = true;             ///< Whether to take fewer if that turns out to be faster.
-  std::string limited_by;              ///< Why it is less than the back end could take, if it is.
+  int steps_in_pass = 1;    ///< At most.
+  bool may_shorten = true;  ///< Whether to take fewer if that turns out to be faster.
+  std::string limited_by;   ///< Why it is less than the back end could take, if it is.
+  HaloRoute halo_route = HaloRoute::staged;
   std::filesystem::path tuning_cache;  ///< A folder; empty for none.
 };
 

@@ -14,20 +14,20 @@ template <class Real>
 class Leapfrog final : public Simulation, private Observable<Real> {
  public:
   /// Does not communicate, so that a failure on one rank can be agreed on.
-  Leapfrog(const Job& job, bool in_place)
+  Leapfrog(const Job& job, const Method& method)
       : job_(job),
         layout_(job.scenario.grid, job.physics, job.decomposition.stored(job.communicator.rank()),
                 job.backend.granule()),
-        subdomain_(job, layout_, in_place),
+        subdomain_(job, layout_, method.in_place),
         kernels_(make_kernels<Real>(job.scenario.physics, job.physics, job.backend)),
         friction_(job, layout_) {
     if (job.decomposition.halo_depth() > job.physics.stepping().halo_depth && job.decomposition.has_halos())
-      deep_halo_.emplace(job.backend, job.communicator, job.decomposition, layout_.field.frame,
-                         layout_.arrays);
+      deep_halo_.emplace(job.backend, method.halo_route, job.communicator, job.decomposition,
+                         layout_.field.frame, layout_.arrays);
     for (const Phase& phase : job.physics.stepping().phases) {
       if (!deep_halo_)
-        halos_.emplace_back(job.backend, job.communicator, job.decomposition, layout_.field.frame,
-                            layout_.changed_by(phase));
+        halos_.emplace_back(job.backend, method.halo_route, job.communicator, job.decomposition,
+                            layout_.field.frame, layout_.changed_by(phase));
       const WallImages& images = images_.emplace_back(job, layout_, phase);
       edits_.after_phase.at(images_.size() - 1) = images.edits();
     }
@@ -172,7 +172,7 @@ class Leapfrog final : public Simulation, private Observable<Real> {
 template <class Real>
 std::unique_ptr<Simulation> make_leapfrog(const Job& job, const Method& method) {
   std::unique_ptr<Leapfrog<Real>> simulation;
-  job.communicator.agree([&] { simulation = std::make_unique<Leapfrog<Real>>(job, method.in_place); });
+  job.communicator.agree([&] { simulation = std::make_unique<Leapfrog<Real>>(job, method); });
   simulation->tune(method);
   return simulation;
 }

@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <new>
 
-#include <dlfcn.h>
-
 #include "solvers/core/errors.hpp"
 
 namespace undula {
@@ -25,6 +23,17 @@ MpiSession::MpiSession() {
 }
 
 MpiSession::~MpiSession() { MPI_Finalize(); }
+
+std::vector<Message> in_pieces(std::span<const Message> messages) {
+  constexpr std::size_t kPiece = 1U << 30U;
+  std::vector<Message> pieces;
+  for (const Message& message : messages) {
+    for (std::size_t done = 0; done < message.bytes; done += kPiece)
+      pieces.push_back({message.rank, message.tag, static_cast<char*>(message.data) + done,
+                        std::min(kPiece, message.bytes - done)});
+  }
+  return pieces;
+}
 
 Communicator::Communicator(MPI_Comm handle, bool owned)
     : handle_(new MPI_Comm(handle), [owned](MPI_Comm* held) {
@@ -79,17 +88,11 @@ std::string Communicator::broadcast(std::string text, int from) const {
 }
 
 void Communicator::exchange(std::span<const Message> sends, std::span<const Message> receives) const {
-  // MPI counts are ints. Pieces with the same tag arrive in the order they were sent.
-  constexpr std::size_t kPiece = 1U << 30U;
   std::vector<MPI_Request> requests;
   const auto post = [&](std::span<const Message> messages, auto start) {
-    for (const Message& message : messages) {
-      for (std::size_t done = 0; done < message.bytes; done += kPiece) {
-        start(static_cast<char*>(message.data) + done,
-              static_cast<int>(std::min(kPiece, message.bytes - done)), MPI_BYTE, message.rank, message.tag,
-              handle(), &requests.emplace_back());
-      }
-    }
+    for (const Message& piece : in_pieces(messages))
+      start(piece.data, static_cast<int>(piece.bytes), MPI_BYTE, piece.rank, piece.tag, handle(),
+            &requests.emplace_back());
   };
   post(receives, MPI_Irecv);
   post(sends, MPI_Isend);
@@ -126,16 +129,6 @@ std::string mpi_library_version() {
   int length = 0;
   MPI_Get_library_version(text.data(), &length);
   return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
-}
-
-bool mpi_is_gpu_aware() {
-  // Asked at run time: the library that runs is often not the one that was built against.
-  for (const char* name : {"MPIX_Query_cuda_support", "MPIX_Query_rocm_support", "MPIX_Query_hip_support"}) {
-    const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));
-    if (query != nullptr && query() == 1) return true;
-  }
-  const char* cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
-  return cray != nullptr && std::string_view(cray) == "1";
 }
 
 }  // namespace undula

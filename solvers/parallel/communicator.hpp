@@ -30,6 +30,9 @@ struct Message {
   std::size_t bytes = 0;
 };
 
+/// MPI's counts are ints. Pieces with the same tag arrive in the order they were sent.
+std::vector<Message> in_pieces(std::span<const Message> messages);
+
 /// A group of ranks. Except for rank() and size(), all of them must make the same calls in turn.
 class Communicator {
  public:
@@ -73,8 +76,5 @@ class Communicator {
 
 /// The first line of the MPI library's own description.
 std::string mpi_library_version();
-
-/// Whether the MPI library says that it takes pointers to device memory.
-bool mpi_is_gpu_aware();
 
 }  // namespace undula

@@ -29,20 +29,49 @@ double halo_area(const Grid& grid, const Index3& parts) {
   return area;
 }
 
+/// With a wide stencil, a wall's own plane must not lie in the halo of the next rank.
+Index thinnest_for(int halo_depth) { return halo_depth > 1 ? halo_depth + 1 : 1; }
+
+std::vector<Index> cuts_along(const Axis& axis, Index parts, Index thinnest, double cost_of_layers) {
+  const double low = cost_of_layers * static_cast<double>(axis.layer_cells[kLow]);
+  const auto inner = static_cast<double>(axis.cells);
+  const double total = low + inner + cost_of_layers * static_cast<double>(axis.layer_cells[kHigh]);
+  const Index end = axis.first_node() + axis.total_cells();
+  std::vector<Index> cuts{axis.first_node()};
+  for (Index part = 1; part < parts; ++part) {
+    const double work = total * static_cast<double>(part) / static_cast<double>(parts) - low;
+    const double inside = std::clamp(work, 0.0, inner);
+    const auto even = static_cast<Index>(std::floor(inside + (work - inside) / cost_of_layers));
+    cuts.push_back(std::clamp(even, cuts.back() + thinnest, end - (parts - part) * thinnest));
+  }
+  cuts.push_back(end);
+  return cuts;
+}
+
 }  // namespace
 
-Decomposition::Decomposition(const Grid& grid, const Index3& parts, int halo_depth)
-    : grid_(grid), parts_(parts), halo_depth_(halo_depth) {}
+Decomposition::Decomposition(const Grid& grid, const Index3& parts, int halo_depth, double cost_of_layers)
+    : grid_(grid), parts_(parts), halo_depth_(halo_depth) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index thinnest = std::min(thinnest_for(halo_depth), grid[axis].total_cells() / parts[axis]);
+    cuts_[axis] = cuts_along(grid[axis], parts[axis], thinnest, cost_of_layers);
+  }
+}
 
-std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, int halo_depth) {
-  // With a wide stencil, a wall's own plane must not lie in the halo of the next rank.
-  const Index thinnest = halo_depth > 1 ? halo_depth + 1 : 1;
-  const auto holds = [&](const Index3& parts) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (parts[axis] > 1 && grid[axis].total_cells() / parts[axis] < thinnest) return false;
-    }
-    return true;
-  };
+Decomposition Decomposition::with_halo(int depth) const {
+  Decomposition deeper = *this;
+  deeper.halo_depth_ = depth;
+  return deeper;
+}
+
+bool Decomposition::can_hold(const Grid& grid, const Index3& parts, int halo_depth) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (parts[axis] > 1 && grid[axis].total_cells() / parts[axis] < thinnest_for(halo_depth)) return false;
+  }
+  return true;
+}
+
+std::optional<Index3> Decomposition::best_parts(const Grid& grid, int ranks, int halo_depth) {
   // Between equal areas, rows stay long: kernels and packing both like that.
   const Frame frame = choose_frame(grid);
   const auto cost = [&](const Index3& parts) {
@@ -53,18 +82,18 @@ std::optional<Decomposition> Decomposition::choose(const Grid& grid, int ranks, 
   for (const Index x : divisors_of(ranks)) {
     for (const Index y : divisors_of(ranks / x)) {
       const Index3 parts{x, y, ranks / x / y};
-      if (holds(parts) && (!best || cost(parts) < cost(*best))) best = parts;
+      if (can_hold(grid, parts, halo_depth) && (!best || cost(parts) < cost(*best))) best = parts;
     }
   }
-  if (!best) return std::nullopt;
-  return Decomposition(grid, *best, halo_depth);
+  return best;
 }
 
 Index Decomposition::thinnest_part() const {
   Index thinnest = std::numeric_limits<Index>::max();
   for (int axis = 0; axis < 3; ++axis) {
-    if (grid_[axis].periodic() || parts_[axis] > 1)
-      thinnest = std::min(thinnest, grid_[axis].total_cells() / parts_[axis]);
+    if (!grid_[axis].periodic() && parts_[axis] == 1) continue;
+    for (Index part = 0; part < parts_[axis]; ++part)
+      thinnest = std::min(thinnest, cuts_[axis][part + 1] - cuts_[axis][part]);
   }
   return thinnest;
 }
@@ -77,15 +106,14 @@ int Decomposition::rank_at(const Index3& place) const {
   return static_cast<int>(place[0] + parts_[0] * (place[1] + parts_[1] * place[2]));
 }
 
-Index Decomposition::cut(int axis, Index part) const {
-  if (part == parts_[axis]) return grid_[axis].end_point();
-  return grid_[axis].first_node() + grid_[axis].total_cells() * part / parts_[axis];
-}
-
 Box Decomposition::owned(int rank) const {
   const Index3 place = place_of(rank);
-  return {{cut(0, place[0]), cut(1, place[1]), cut(2, place[2])},
-          {cut(0, place[0] + 1), cut(1, place[1] + 1), cut(2, place[2] + 1)}};
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] = cuts_[axis][place[axis]];
+    box.high[axis] = place[axis] + 1 < parts_[axis] ? cuts_[axis][place[axis] + 1] : grid_[axis].end_point();
+  }
+  return box;
 }
 
 Box Decomposition::stored(int rank) const {
@@ -111,8 +139,9 @@ std::optional<int> Decomposition::neighbour(int rank, const Index3& direction) c
 int Decomposition::owner_of(const Vec3& position) const {
   Index3 place{};
   for (int axis = 0; axis < 3; ++axis) {
-    const Index cell = grid_[axis].cell_of(position[axis]) - grid_[axis].first_node();
-    place[axis] = ((cell + 1) * parts_[axis] - 1) / grid_[axis].total_cells();
+    const std::vector<Index>& cuts = cuts_[axis];
+    place[axis] =
+        std::upper_bound(cuts.begin(), cuts.end(), grid_[axis].cell_of(position[axis])) - cuts.begin() - 1;
   }
   return rank_at(place);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "solvers/core/grid.hpp"
 
@@ -9,10 +10,13 @@ namespace undula {
 /// The grid cut into one box for each rank.
 class Decomposition {
  public:
-  Decomposition(const Grid& grid, const Index3& parts, int halo_depth);
+  /// The cuts share the work evenly along each axis, if a point in a layer counts `cost_of_layers` times.
+  Decomposition(const Grid& grid, const Index3& parts, int halo_depth, double cost_of_layers = 1);
 
-  /// The cuts with the least halo area, or none if every choice leaves a part thinner than its halo.
-  static std::optional<Decomposition> choose(const Grid& grid, int ranks, int halo_depth);
+  /// Whether no part would be thinner than its halo.
+  static bool can_hold(const Grid& grid, const Index3& parts, int halo_depth);
+  /// The parts with the least halo area, or none if the grid cannot hold any.
+  static std::optional<Index3> best_parts(const Grid& grid, int ranks, int halo_depth);
 
   const Index3& parts() const { return parts_; }
   int ranks() const { return static_cast<int>(parts_[0] * parts_[1] * parts_[2]); }
@@ -21,7 +25,7 @@ class Decomposition {
   /// none.
   Index thinnest_part() const;
   bool has_halos() const { return stored(0) != owned(0); }
-  Decomposition with_halo(int depth) const { return {grid_, parts_, depth}; }
+  Decomposition with_halo(int depth) const;
 
   /// The points that a rank is responsible for.
   Box owned(int rank) const;
@@ -37,11 +41,11 @@ class Decomposition {
  private:
   Index3 place_of(int rank) const;
   int rank_at(const Index3& place) const;
-  Index cut(int axis, Index part) const;
 
   Grid grid_;
   Index3 parts_;
   int halo_depth_;
+  std::array<std::vector<Index>, 3> cuts_;  ///< Where each part begins, and the last node.
 };
 
 }  // namespace undula

@@ -71,11 +71,11 @@ class Packing {
 }  // namespace
 
 template <class Real>
-HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
+HaloExchange<Real>::HaloExchange(Backend& backend, HaloRoute route, const Communicator& communicator,
                                  const Decomposition& decomposition, Frame frame,
                                  std::span<const ArrayView> arrays)
-    : backend_(backend), communicator_(std::move(communicator)) {
-  const int rank = communicator_.rank();
+    : backend_(backend), staged_(!backend.on_host() && route == HaloRoute::staged) {
+  const int rank = communicator.rank();
   const Box owned = decomposition.owned(rank);
   const int depth = decomposition.halo_depth();
   Packing sent(frame, arrays);
@@ -101,30 +101,38 @@ HaloExchange<Real>::HaloExchange(Backend& backend, Communicator communicator,
   }
   wrapped_ = BoxCopies(backend, wraps);
 
-  const auto prepare = [&](const Packing& packing, const std::vector<BoxCopy>& copies) {
-    Traffic traffic{{backend, copies}, {backend, packing.size}, {}, {}};
-    if (!backend.on_host()) traffic.staged = {backend, packing.size, Memory::staging};
-    Real* for_mpi = backend.on_host() ? traffic.packed.data() : traffic.staged.data();
-    for (const auto& parcel : packing.parcels) {
-      traffic.messages.push_back(
-          {parcel.rank, parcel.tag, for_mpi + parcel.start, parcel.size * sizeof(Real)});
-    }
-    return traffic;
+  if (sent.size == 0 && received.size == 0) return;
+  const auto prepare = [&](const Packing& packing, const std::vector<BoxCopy>& copies,
+                           StandingMessages::Direction direction) {
+    Buffer<Real> packed(backend, packing.size);
+    Buffer<Real> staged(backend, staged_ ? packing.size : 0, Memory::staging);
+    std::vector<Message> messages;
+    for (const auto& parcel : packing.parcels)
+      messages.push_back({parcel.rank, parcel.tag, (staged_ ? staged : packed).data() + parcel.start,
+                          parcel.size * sizeof(Real)});
+    return Traffic{
+        {backend, copies}, std::move(packed), std::move(staged), {communicator, direction, messages}};
   };
-  outgoing_ = prepare(sent, sent.to_buffer);
-  incoming_ = prepare(received, received.from_buffer());
+  outgoing_.emplace(prepare(sent, sent.to_buffer, StandingMessages::Direction::send));
+  incoming_.emplace(prepare(received, received.from_buffer(), StandingMessages::Direction::receive));
 }
 
 template <class Real>
 void HaloExchange<Real>::refresh(Real* state) {
   backend_.run(wrapped_.between(state, state));
-  if (outgoing_.messages.empty() && incoming_.messages.empty()) return;
-  const bool staged = !backend_.on_host();
-  backend_.run(outgoing_.copies.between(state, outgoing_.packed.data()));
-  if (staged) backend_.download(outgoing_.staged.data(), outgoing_.packed.data(), outgoing_.packed.bytes());
-  communicator_.exchange(outgoing_.messages, incoming_.messages);
-  if (staged) backend_.upload(incoming_.packed.data(), incoming_.staged.data(), incoming_.packed.bytes());
-  backend_.run(incoming_.copies.between(incoming_.packed.data(), state));
+  if (!outgoing_ || !incoming_) return;
+  Traffic& out = *outgoing_;
+  Traffic& in = *incoming_;
+  backend_.run(out.copies.between(state, out.packed.data()));
+  if (staged_) backend_.copy(out.staged.data(), out.packed.data(), out.packed.bytes());
+  // MPI does not wait for the back end: neither for this packing, nor for the last unpacking.
+  backend_.synchronize();
+  in.messages.start();
+  out.messages.start();
+  in.messages.wait();
+  if (staged_) backend_.copy(in.packed.data(), in.staged.data(), in.packed.bytes());
+  backend_.run(in.copies.between(in.packed.data(), state));
+  out.messages.wait();
 }
 
 template class HaloExchange<float>;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "solvers/backends/box_copies.hpp"
-#include "solvers/parallel/communicator.hpp"
 #include "solvers/parallel/decomposition.hpp"
+#include "solvers/parallel/gpu_aware.hpp"
+#include "solvers/parallel/standing_messages.hpp"
 
 namespace undula {
 
@@ -14,8 +16,8 @@ namespace undula {
 template <class Real>
 class HaloExchange {
  public:
-  HaloExchange(Backend& backend, Communicator communicator, const Decomposition& decomposition, Frame frame,
-               std::span<const ArrayView> arrays);
+  HaloExchange(Backend& backend, HaloRoute route, const Communicator& communicator,
+               const Decomposition& decomposition, Frame frame, std::span<const ArrayView> arrays);
 
   void refresh(Real* state);
 
@@ -24,15 +26,15 @@ class HaloExchange {
   struct Traffic {
     BoxCopies copies;
     Buffer<Real> packed;
-    Buffer<Real> staged;  ///< The host's copy, if MPI cannot read `packed`.
-    std::vector<Message> messages;
+    Buffer<Real> staged;  ///< The host's copy, if MPI is not handed `packed`.
+    StandingMessages messages;
   };
 
   Backend& backend_;
-  Communicator communicator_;
+  bool staged_;
   BoxCopies wrapped_;
-  Traffic outgoing_;
-  Traffic incoming_;
+  std::optional<Traffic> outgoing_;  ///< Both or neither.
+  std::optional<Traffic> incoming_;
 };
 
 }  // namespace undula

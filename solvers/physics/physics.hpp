@@ -55,6 +55,9 @@ struct Stepping {
   /// Where above zero, the half-step fields also decay in the layers, at this rate at their back.
   double layer_friction = 0;
   int reach = 1;  ///< How many points a whole step spoils of a halo that is not refreshed.
+
+  /// The time that a point in a layer takes, against one outside. Its memory costs about twice its bytes.
+  double cost_of_layers() const { return 1 + 4 * layer_memories / values_moved; }
 };
 
 /// What the engine must know of a kind of wave to set a job up. The point update, which kernels

@@ -13,6 +13,7 @@ from program import (
     datasets,
     has_gpu,
     job_for_passes,
+    mechanical_job,
     run,
     summary,
     undula,
@@ -82,3 +83,16 @@ def test_more_cells_than_32_bits_count(tmp_path, physics):
     wanted = datasets(run(tmp_path, corner_job(physics, 200), name="small"))
     assert all(np.any(values) for values in wanted.values())
     assert_same_bits(datasets(output), wanted)
+
+
+@pytest.mark.parametrize("physics", ["maxwell", "acoustic", "elastic"])
+@pytest.mark.parametrize("halos", ["staged", "auto"])
+def test_ranks_that_share_a_gpu_give_the_same_bits_by_either_route(tmp_path, physics, halos):
+    job = job_for_passes() if physics == "maxwell" else mechanical_job(physics)
+    flags = ["--halos", halos] + (["--steps-per-pass", 3] if physics == "maxwell" else [])
+    direct = halos == "auto" and "GPU-aware MPI  yes" in undula("info").stdout
+    wanted = datasets(run(tmp_path, job, name="alone", backend="auto"))
+    for ranks in (2, 4, 8):
+        output = run(tmp_path, job, *flags, name=f"on{ranks}", ranks=ranks, backend="auto")
+        assert summary(output)["gpu_halos"] == ("device" if direct else "staged")
+        assert_same_bits(datasets(output), wanted)

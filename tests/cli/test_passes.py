@@ -30,7 +30,7 @@ def test_a_job_takes_several_steps_a_pass_unasked(tmp_path):
     ("flags", "reason"),
     [
         (["--set", "monitors.total.every=1"], "monitor 'total' reads all of the grid every step"),
-        (["--ranks", 64], "a rank's part is only 16 cells thick"),
+        (["--ranks", 64], "a rank's part is only 13 cells thick"),
     ],
 )
 def test_check_says_why_a_job_takes_single_steps(tmp_path, flags, reason):

@@ -8,6 +8,7 @@ from program import (
     awkward_job,
     datasets,
     job_for_passes,
+    mechanical_job,
     run,
     save,
     summary,
@@ -59,33 +60,6 @@ def test_more_ranks_than_the_grid_can_hold_are_refused_with_a_count_that_works(t
     done = undula("run", save(tmp_path, thin_job()), ranks=4, status=2)
     assert done.stderr.count("use 3 ranks") == 1
     assert not (tmp_path / "case.out").exists()
-
-
-def mechanical_job(physics):
-    source = {
-        "type": "point",
-        "position": [17.5, 18.2, 3.1],
-        "waveform": {"type": "ricker", "frequency": 300},
-    }
-    solid = physics == "elastic"
-    fields = ["vx", "szz"] if solid else ["p"]
-    return {
-        "physics": physics,
-        "grid": {"min": [0, 0, 0], "max": [31, 37, 30], "spacing": 1},
-        "time": {"steps": 75},
-        "boundaries": {"y": "periodic", "z_min": "free", "x_max": "rigid", "absorbing_cells": 5},
-        "materials": {"rock": {"vp": 1500, "density": 1000} | ({"vs": 800} if solid else {})},
-        "background": "rock",
-        "sources": [source | ({"direction": [1, 2, 3]} if solid else {})],
-        "monitors": {
-            "rx": {
-                "type": "probe",
-                "fields": fields,
-                "positions": [[13.2, 18.4, 12.6], [30.5, 36.9, 0.4]],
-            },
-            "all": {"type": "snapshot", "fields": fields, "every": 25},
-        },
-    }
 
 
 @pytest.mark.parametrize(("physics", "ranks"), [("acoustic", 2), ("acoustic", 8), ("elastic", 8)])

@@ -15,8 +15,7 @@ Grid grid_of(const Index3& cells, Boundary boundary = Boundary::pmc) {
 }
 
 Index3 parts_for(const Grid& grid, int ranks, int halo_depth = 1) {
-  const auto chosen = Decomposition::choose(grid, ranks, halo_depth);
-  return chosen ? chosen->parts() : Index3{};
+  return Decomposition::best_parts(grid, ranks, halo_depth).value_or(Index3{});
 }
 
 TEST(Decomposition, HasTheLeastHaloArea) {
@@ -42,6 +41,19 @@ TEST(Decomposition, GivesEveryPointToOneRankAndAgreesWithItselfOnWhich) {
       ASSERT_EQ(decomposition.owned(rank).contains(point), rank == decomposition.owner_of(node));
     }
   });
+}
+
+TEST(Decomposition, GivesFewerCellsToRanksWithLayers) {
+  Grid grid = grid_of({100, 8, 8});
+  grid.axes[0].boundary = {Boundary::absorbing, Boundary::absorbing};
+  grid.axes[0].layer_cells = {10, 10};
+  // Each has 40 cells' worth: the outer ones 10 in a layer that count thrice, and 10 more.
+  const Decomposition weighed(grid, {4, 1, 1}, 1, 3);
+  for (const auto& [rank, cells] : {std::pair{0, 20}, {1, 40}, {2, 40}, {3, 20}})
+    EXPECT_EQ(weighed.owned(rank).extent(0), cells);
+  EXPECT_EQ(weighed.owner_of({9.5, 0, 0}), 0);
+  EXPECT_EQ(weighed.owner_of({10, 0, 0}), 1);
+  EXPECT_EQ(Decomposition(grid, {24, 1, 1}, 4, 3).thinnest_part(), 5);
 }
 
 TEST(Decomposition, NeighboursWrapOnlyOnPeriodicAxes) {

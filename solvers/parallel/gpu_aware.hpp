@@ -1,0 +1,18 @@
+#pragma once
+
+#include "solvers/backends/backend.hpp"
+#include "solvers/parallel/communicator.hpp"
+
+namespace undula {
+
+/// What MPI is handed of a GPU's halos: the device's own buffers, or copies in pinned host memory.
+enum class HaloRoute { staged, device };
+
+/// Whether the MPI library says that it takes pointers to this kind of GPU's memory.
+bool mpi_is_gpu_aware(BackendKind kind);
+
+/// Passes device buffers around a ring of the ranks, and returns whether all arrived intact. A library that
+/// cannot do that mostly crashes; the process then ends with a message that says so.
+bool device_messages_arrive(Backend& backend, const Communicator& communicator);
+
+}  // namespace undula
