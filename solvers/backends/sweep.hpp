@@ -15,6 +15,8 @@ struct SweepAxis {
   int used = 0;      ///< The same without the padding.
   Index stride = 0;  ///< Between neighbours in a field.
 
+  std::array<bool, 2> has_halo{};  ///< By side.
+
   // By stagger, then index. `scale` turns a difference into a derivative, and so holds the spacing
   // and the walls; the other two are those of LayerPoint.
   std::array<const Real*, 2> scale{};

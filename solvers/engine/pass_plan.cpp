@@ -7,18 +7,56 @@
 namespace undula {
 namespace {
 
-/// The points of all runs that interpolation at every `stride`-th node of a region can touch.
-double points_around(const Grid& grid, const Region& region, double taps, const Index3& stride = {1, 1, 1}) {
-  double points = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (grid[axis].collapsed()) continue;
-    const double each = taps + (axis == choose_frame(grid).row_axis ? kPackWidth : 0);
-    const double gaps = (region.max[axis] - region.min[axis]) / grid[axis].spacing();
-    points *= std::min(gaps * std::min(each / static_cast<double>(stride[axis]), 1.0) + each,
-                       static_cast<double>(grid[axis].total_cells()));
+/// Bounds the points that sources and monitors mark in any box of some size, whole runs counted.
+class MarkCounter {
+ public:
+  MarkCounter(const Grid& grid, const Physics& physics, const Index3& extents)
+      : grid_(grid), extents_(extents), taps_(2 * physics.stepping().halo_depth + 1) {}
+
+  double all() const {
+    return static_cast<double>(extents_[0]) * static_cast<double>(extents_[1] * extents_[2]);
   }
-  return points;
-}
+
+  double driven_by(const std::vector<Source>& sources) const {
+    double points = 0;
+    for (const Source& source : sources) {
+      const double radius =
+          source.aperture ? std::hypot(source.aperture->width, source.aperture->height.value_or(0)) / 2 : 0;
+      points += around(source.region.grown({radius, radius, radius}));
+    }
+    return std::min(points, all());
+  }
+
+  double read_by(const MonitorRequest& request) const {
+    if (const auto* lattice = std::get_if<Lattice>(&request.points))
+      return around(lattice->region, lattice->stride);
+    const auto* probe = std::get_if<Probe>(&request.points);
+    if (probe == nullptr) return kInfinity;
+    // Each field may have an offset of its own.
+    const bool together =
+        std::equal(probe->offsets.begin() + 1, probe->offsets.end(), probe->offsets.begin());
+    const std::size_t places = probe->positions.size() * (together ? 1 : probe->offsets.size());
+    return std::min(around({Vec3{}, Vec3{}}) * static_cast<double>(places), all());
+  }
+
+ private:
+  /// What interpolation at every `stride`-th node of a region can touch.
+  double around(const Region& region, const Index3& stride = {1, 1, 1}) const {
+    double points = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (grid_[axis].collapsed()) continue;
+      const double each = taps_ + (axis == choose_frame(grid_).row_axis ? kPackWidth : 0);
+      const auto extent = static_cast<double>(extents_[axis]);
+      const double gaps = std::min((region.max[axis] - region.min[axis]) / grid_[axis].spacing(), extent);
+      points *= std::min(gaps * std::min(each / static_cast<double>(stride[axis]), 1.0) + each, extent);
+    }
+    return points;
+  }
+
+  const Grid& grid_;
+  Index3 extents_;
+  double taps_;
+};
 
 FieldRange widened(FieldRange range, const Physics& physics, const MonitorRequest& request) {
   for (const int field : request.fields) {
@@ -27,18 +65,6 @@ FieldRange widened(FieldRange range, const Physics& physics, const MonitorReques
                            : FieldRange{std::min(range.first, slot), std::max(range.end, slot + 1)};
   }
   return range;
-}
-
-double points_read(const Scenario& scenario, const MonitorRequest& request, double taps) {
-  if (const auto* lattice = std::get_if<Lattice>(&request.points))
-    return points_around(scenario.grid, lattice->region, taps, lattice->stride);
-  const auto* probe = std::get_if<Probe>(&request.points);
-  if (probe == nullptr) return kInfinity;
-  // Each field may have an offset of its own.
-  const bool together = std::equal(probe->offsets.begin() + 1, probe->offsets.end(), probe->offsets.begin());
-  return std::min(points_around(scenario.grid, {Vec3{}, Vec3{}}, taps) *
-                      static_cast<double>(probe->positions.size() * (together ? 1 : probe->offsets.size())),
-                  static_cast<double>(scenario.grid.total_cells()));
 }
 
 }  // namespace
@@ -53,23 +79,17 @@ PassPlan::PassPlan(const Scenario& scenario, const Physics& physics) : tapped(sc
     longest = 1;
     limited_by = "the grid is too thin beside a wall";
   }
-  const double taps = 2 * stepping.halo_depth + 1;
+  const MarkCounter counter(scenario.grid, physics, scenario.grid.points().extents());
   // A tap is written, read and written again, so it pays only for a part of the state. A large one also
   // takes memory, and is not worth that for a monitor that would seldom end a pass.
   constexpr double kFewValues = 1 << 19;
   constexpr Index kSeldom = 24;
   const auto cells = static_cast<double>(scenario.grid.total_cells());
   const double most_values = std::max(cells * stepping.values_moved / 24, kFewValues);
-  for (const Source& source : scenario.sources) {
-    const double radius =
-        source.aperture ? std::hypot(source.aperture->width, source.aperture->height.value_or(0)) / 2 : 0;
-    driven_points += points_around(scenario.grid, source.region.grown({radius, radius, radius}), taps);
-  }
-  driven_points = std::min(driven_points, cells);
 
   std::vector<std::pair<double, std::size_t>> by_size;
   for (std::size_t n = 0; n < tapped.size(); ++n)
-    by_size.emplace_back(points_read(scenario, scenario.monitors[n], taps), n);
+    by_size.emplace_back(counter.read_by(scenario.monitors[n]), n);
   std::sort(by_size.begin(), by_size.end());
   for (const auto& [points, n] : by_size) {
     const MonitorRequest& request = scenario.monitors[n];
@@ -88,6 +108,16 @@ PassPlan::PassPlan(const Scenario& scenario, const Physics& physics) : tapped(sc
                              points < cells ? "too much" : "all",
                              request.every == 1 ? "step" : counted(request.every, "step"));
   }
+}
+
+double PassPlan::values_marked(const Scenario& scenario, const Physics& physics,
+                               const Index3& extents) const {
+  const MarkCounter counter(scenario.grid, physics, extents);
+  double read = 0;
+  for (std::size_t n = 0; n < tapped.size(); ++n)
+    read += tapped[n] ? counter.read_by(scenario.monitors[n]) : 0;
+  return std::min(read, counter.all()) * (tapped_fields.end - tapped_fields.first) +
+         counter.driven_by(scenario.sources) * physics.stepping().slots;
 }
 
 }  // namespace undula

@@ -11,12 +11,13 @@ namespace undula {
 struct PassPlan {
   PassPlan(const Scenario& scenario, const Physics& physics);
 
+  /// The most taps and increments that a step has in a part of the grid with these extents.
+  double values_marked(const Scenario& scenario, const Physics& physics, const Index3& extents) const;
+
   /// By monitor: whether the kernel copies out what it reads. If not, a pass ends wherever it looks.
   std::vector<bool> tapped;
   FieldRange tapped_fields;  ///< The slots of all that those read.
-  /// Upper bounds on the points that are copied out, and on those that sources drive, in whole runs.
-  double tapped_points = 0;
-  double driven_points = 0;
+  double tapped_points = 0;  ///< At most, in whole runs.
 
   int longest = kLongestPass;  ///< The most steps in a pass that the job allows.
   std::string limited_by;      ///< Why, if that is less than any back end would take.

@@ -60,12 +60,8 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
 
   MemoryNeed need{value_bytes * static_cast<double>(layout.size), medium + messages, 0,
                   medium + bytes_of_models(scenario_, stored)};
-  if (steps_in_pass > 1) {
-    const double marked =
-        std::min(passes_.tapped_points, points) * (passes_.tapped_fields.end - passes_.tapped_fields.first) +
-        std::min(passes_.driven_points, points) * physics_->stepping().slots;
-    need.other += marked * steps_in_pass * value_bytes;
-  }
+  if (steps_in_pass > 1)
+    need.other += passes_.values_marked(scenario_, *physics_, stored.extents()) * steps_in_pass * value_bytes;
   for (std::size_t n = 0; n < series_.size(); ++n) {
     const double values = values_held(scenario_.monitors[n], series_[n], owned);
     const double buffer =

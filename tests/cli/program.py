@@ -132,7 +132,7 @@ def mechanical_job(physics):
     fields = ["vx", "szz"] if solid else ["p"]
     return {
         "physics": physics,
-        "grid": {"min": [0, 0, 0], "max": [31, 37, 30], "spacing": 1},
+        "grid": {"min": [0, 0, 0], "max": [47, 37, 46], "spacing": 1},
         "time": {"steps": 75},
         "boundaries": {"y": "periodic", "z_min": "free", "x_max": "rigid", "absorbing_cells": 5},
         "materials": {"rock": {"vp": 1500, "density": 1000} | ({"vs": 800} if solid else {})},
@@ -142,7 +142,7 @@ def mechanical_job(physics):
             "rx": {
                 "type": "probe",
                 "fields": fields,
-                "positions": [[13.2, 18.4, 12.6], [30.5, 36.9, 0.4]],
+                "positions": [[13.2, 18.4, 22.6], [46.5, 36.9, 0.4]],
             },
             "all": {"type": "snapshot", "fields": fields, "every": 25},
         },

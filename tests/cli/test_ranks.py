@@ -62,9 +62,14 @@ def test_more_ranks_than_the_grid_can_hold_are_refused_with_a_count_that_works(t
     assert not (tmp_path / "case.out").exists()
 
 
-@pytest.mark.parametrize(("physics", "ranks"), [("acoustic", 2), ("acoustic", 8), ("elastic", 8)])
-def test_deep_halos_of_wide_stencils_give_the_bits_of_single_steps(tmp_path, physics, ranks):
+@pytest.mark.parametrize(
+    ("physics", "parts", "ranks"),
+    [("acoustic", "1x1x2", 2), ("acoustic", "2x2x2", 8), ("elastic", "2x2x2", 8)],
+)
+def test_deep_halos_of_wide_stencils_give_the_bits_of_single_steps(tmp_path, physics, parts, ranks):
     wanted = datasets(run(tmp_path, mechanical_job(physics), "--steps-per-pass", 1, name="single"))
-    output = run(tmp_path, mechanical_job(physics), "--steps-per-pass", 2, ranks=ranks)
+    output = run(
+        tmp_path, mechanical_job(physics), "--steps-per-pass", 2, "--parts", parts, ranks=ranks
+    )
     assert summary(output)["steps_per_pass"] == 2
     assert_same_bits(datasets(output), wanted)

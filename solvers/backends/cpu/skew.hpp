@@ -34,9 +34,11 @@ struct Span {
   Edge begin;
   Edge end;
 
-  static UNDULA_INLINE Span block(int begin, int end, int length) {
-    return {{begin, begin > 0 ? Edge::kOn : Edge::kUpright},
-            {end, end < length ? Edge::kBack : Edge::kUpright}};
+  /// It shrinks from a halo too, since what that has lost is not worth working out.
+  template <class Real>
+  static UNDULA_INLINE Span block(int begin, int end, const SweepAxis<Real>& axis) {
+    return {{begin, begin > 0 || axis.has_halo[kLow] ? Edge::kOn : Edge::kUpright},
+            {end, end < axis.count || axis.has_halo[kHigh] ? Edge::kBack : Edge::kUpright}};
   }
   static UNDULA_INLINE Span wedge(int at) { return {{at, Edge::kBack}, {at, Edge::kOn}}; }
 
@@ -57,8 +59,8 @@ UNDULA_INLINE void for_each_region(const Sweep<Real>& sweep, int reach, const Fi
     const FlushSubnormals flush;
     const auto parts = team_parts(rows, planes, omp_get_num_threads(), 2 * reach * sweep.pass.steps);
     const RowBlock block = block_of_thread(rows, planes, parts, omp_get_thread_num());
-    const Span my_rows = Span::block(block.row_begin, block.row_end, rows);
-    const Span my_planes = Span::block(block.plane_begin, block.plane_end, planes);
+    const Span my_rows = Span::block(block.row_begin, block.row_end, sweep.axis[1]);
+    const Span my_planes = Span::block(block.plane_begin, block.plane_end, sweep.axis[2]);
     const bool busy = block.row_end > 0;
     const bool rows_follow = busy && block.row_end < rows;
     const bool planes_follow = busy && block.plane_end < planes;
