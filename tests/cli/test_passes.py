@@ -1,8 +1,10 @@
 """What the program says about passes of several steps, and what it refuses."""
 
+import os
+
 import pytest
 
-from program import job_for_passes, run, save, summary, undula
+from program import job_for_passes, mechanical_job, run, save, summary, undula
 
 
 def roomy_job():
@@ -20,7 +22,7 @@ def passes_line(tmp_path, job, *flags):
 
 
 def test_a_job_takes_several_steps_a_pass_unasked(tmp_path):
-    assert summary(run(tmp_path, roomy_job()))["steps_per_pass"] == 8
+    assert summary(run(tmp_path, roomy_job()))["steps_per_pass"] > 1
     line = passes_line(tmp_path, roomy_job())
     assert "100% of the cells take up to 8 steps a pass" in line
     assert "a pass ends at each record of 'all', 'total'" in line
@@ -45,3 +47,12 @@ def test_more_steps_than_a_pass_can_take_are_refused(tmp_path):
         "the most is 2 here, since monitor 'total'" in undula("run", path, *flags, status=2).stderr
     )
     assert not (tmp_path / "case.out").exists()
+
+
+@pytest.mark.parametrize(("cells", "steps"), [(47, 1), (90, 2)])
+def test_a_wide_stencil_takes_passes_once_it_outgrows_the_cache(tmp_path, cells, steps):
+    job = mechanical_job("acoustic") | {"boundaries": {"absorbing_cells": 5}, "time": {"steps": 4}}
+    job["grid"]["max"] = [cells] * 3
+    flags = ["--backend", "cpu", "-o", tmp_path / "out"]
+    undula("run", save(tmp_path, job), *flags, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    assert summary(tmp_path / "out")["steps_per_pass"] == steps

@@ -68,7 +68,11 @@ int rows_in_wide_band(std::size_t bytes_per_row) {
 
 double relative_step_time(const std::array<int, 3>& points, int steps, int reach) {
   constexpr double kShareOfWaiting = 0.5;
-  const int threads = threads_for(Index{points[0]} * points[1] * points[2]);
+  constexpr Index kPointsInCache = 1 << 19;
+  const Index size = Index{points[0]} * points[1] * points[2];
+  // A wide stencil gains nothing on a grid that is in the cache anyway, and its taps still cost.
+  if (reach > 1 && size < kPointsInCache) return steps;
+  const int threads = threads_for(size);
   const std::array<int, 2> parts =
       team_parts(points[1], points[2], threads, steps > 1 ? 2 * reach * steps : 1);
   return (1 - kShareOfWaiting + kShareOfWaiting / steps) / (parts[0] * parts[1]);
