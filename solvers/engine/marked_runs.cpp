@@ -2,13 +2,10 @@
 
 #include <numeric>
 
+#include "solvers/core/sorted.hpp"
+
 namespace undula {
 namespace {
-
-void sort_and_drop_repeats(std::vector<Index>& runs) {
-  std::sort(runs.begin(), runs.end());
-  runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
-}
 
 int slot_of(Index run, const std::vector<Index>& sorted) {
   const auto found = std::lower_bound(sorted.begin(), sorted.end(), run);

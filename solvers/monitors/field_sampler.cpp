@@ -1,5 +1,6 @@
 #include "solvers/monitors/field_sampler.hpp"
 
+#include "solvers/core/sorted.hpp"
 #include "solvers/physics/conductor_guard.hpp"
 
 namespace undula {
@@ -70,8 +71,7 @@ void FieldSampler<Real>::list_runs(std::vector<Index>& runs) const {
         for (Index tap = std::max(first, low); tap < end; ++tap)
           along[axis].push_back(tap - (tap - low) % unit);
       }
-      std::sort(along[axis].begin(), along[axis].end());
-      along[axis].erase(std::unique(along[axis].begin(), along[axis].end()), along[axis].end());
+      sort_and_drop_repeats(along[axis]);
     }
     for_each_point({{}, {std::ssize(along[0]), std::ssize(along[1]), std::ssize(along[2])}},
                    [&](const Index3& n) {

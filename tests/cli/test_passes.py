@@ -21,8 +21,9 @@ def passes_line(tmp_path, job, *flags):
     return line
 
 
-def test_a_job_takes_several_steps_a_pass_unasked(tmp_path):
-    assert summary(run(tmp_path, roomy_job()))["steps_per_pass"] > 1
+def test_a_job_takes_several_steps_a_pass_unasked(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # many threads would shorten the pass
+    assert summary(run(tmp_path, roomy_job()))["steps_per_pass"] == 8
     line = passes_line(tmp_path, roomy_job())
     assert "100% of the cells take up to 8 steps a pass" in line
     assert "a pass ends at each record of 'all', 'total'" in line
