@@ -1,2 +1,3 @@
 repo:
   namespace: undula
+  api: v2.2
