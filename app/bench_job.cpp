@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "app/planning.hpp"
 #include "app/stop_request.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/backends/buffer.hpp"
@@ -43,10 +44,8 @@ double copy_bandwidth(const Processor& processor, const Communicator& world) {
   // Far more than any cache holds.
   const Index bytes = (Index{512} << 20) / processor.sharers.size();
   const int copies = backend.on_host() ? 2 : 50;
-  const Buffer<char> from(backend, bytes);
-  const Buffer<char> to(backend, bytes);
-  backend.zero(from.data(), bytes);
-  backend.zero(to.data(), bytes);
+  const auto from = Buffer<char>::zeros(backend, bytes);
+  const auto to = Buffer<char>::zeros(backend, bytes);
   double best = kInfinity;
   for (int attempt = 0; attempt < kTries; ++attempt) {
     backend.synchronize();
@@ -61,7 +60,7 @@ double copy_bandwidth(const Processor& processor, const Communicator& world) {
 
 BenchJob::BenchJob(const BenchConfig& bench, std::vector<std::string> overrides, const Processor& processor,
                    const Communicator& world)
-    : bench_(bench), overrides_(std::move(overrides)), owner_(world.is_root()) {
+    : bench_(bench), overrides_(read_overrides(std::move(overrides), world)), owner_(world.is_root()) {
   std::string name;
   world.agree([&] {
     name = (processor.node.size() == world.size() ? fs::temp_directory_path() : fs::current_path()) /

@@ -26,7 +26,9 @@ CLI::Validator finite() {
 }
 
 void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
-  command.add_option("--set", overrides, "Change a key of the config; may be repeated")
+  command
+      .add_option("--set", overrides,
+                  "Change a key of the config, or with KEY=@FILE to a file's text; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }
@@ -50,8 +52,10 @@ void add_parts(CLI::App& command, std::vector<Index>& parts) {
 }
 
 void add_processor(CLI::App& command, ProcessorOptions& options) {
+  std::vector<std::string> backends{"auto"};
+  backends.insert(backends.end(), kBackendNames.begin(), kBackendNames.end());
   command.add_option("--backend", options.backend, "Where to compute; auto takes a GPU if there is one")
-      ->check(CLI::IsMember({"auto", "cpu", "cuda", "hip"}));
+      ->check(CLI::IsMember(backends));
   command.add_option("--instruction-set", options.instruction_set, "Compute on the CPU with these kernels")
       ->check(CLI::IsMember({"auto", "portable", "avx2", "avx512"}));
   command.add_option("--halos", options.halos, "Hand MPI a GPU's own buffers, or stage them in host memory")

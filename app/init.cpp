@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -7,6 +8,7 @@
 #include "app/installation.hpp"
 #include "io/config/diagnostics.hpp"
 #include "io/config/schema.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/core/errors.hpp"
 
@@ -15,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kNote = "README.md";
 constexpr const char* kSchemaFile = "undula.schema.json";
 
 std::vector<std::string> names_in(const fs::path& folder, fs::file_type type) {
@@ -28,37 +31,49 @@ std::vector<std::string> names_in(const fs::path& folder, fs::file_type type) {
 
 void list_examples(const fs::path& examples) {
   for (const std::string& name : names_in(examples, fs::file_type::directory)) {
-    const std::string text = read_text_file(examples / name / "README.md");
+    const std::string text = read_text_file(examples / name / kNote);
     fmt::print("{:<26}{}\n", name, text.substr(2, text.find('\n') - 2));
   }
 }
 
 /// By name. A script among them would need the checkout.
-std::vector<std::pair<std::string, std::string>> files_of(const fs::path& example) {
-  std::vector<std::pair<std::string, std::string>> files{{kSchemaFile, json_schema()}};
+std::map<std::string, std::string> files_of(const fs::path& example) {
+  std::map<std::string, std::string> files{{kSchemaFile, json_schema()}};
   for (const std::string& name : names_in(example, fs::file_type::regular)) {
     if (!fs::path(name).has_extension()) continue;
     const std::string heading =
         name.ends_with(".yaml") ? fmt::format("# yaml-language-server: $schema={}\n", kSchemaFile) : "";
-    files.emplace_back(name, heading + read_text_file(example / name));
+    files[name] = heading + read_text_file(example / name);
   }
+  // Its links keep leading to the manual.
+  const fs::path manual = fs::weakly_canonical(example / "../../docs");
+  files[kNote] = replaced(files[kNote], "](../../docs", "](" + replaced(manual, " ", "%20"));
   return files;
 }
 
+bool is_taken(const fs::path& path, const std::string& text) {
+  std::error_code absent;
+  if (!fs::exists(fs::symlink_status(path, absent))) return false;
+  return fs::file_size(path, absent) != text.size() || read_text_file(path) != text;
+}
+
 void copy_example(const fs::path& example, const fs::path& folder) {
-  const auto files = files_of(example);
-  std::error_code failure;
-  for (const auto& file : files) {
-    const fs::path path = folder / file.first;
-    if (fs::exists(fs::symlink_status(path, failure)))
-      throw InputError(
-          fmt::format("{}: it is there already; name another folder after the example", path.string()));
+  auto files = files_of(example);
+  if (is_taken(folder / kNote, files[kNote])) {
+    files[example.filename().string() + ".md"] = files[kNote];
+    files.erase(kNote);
   }
+  for (const auto& [name, text] : files) {
+    if (is_taken(folder / name, text))
+      throw InputError(fmt::format("{}: it is there already; name another folder after the example",
+                                   (folder / name).string()));
+  }
+  std::error_code failure;
   fs::create_directories(folder, failure);
   if (failure)
     throw InputError(fmt::format("{}: cannot be made a folder ({})", folder.string(), failure.message()));
   for (const auto& [name, text] : files) {
-    write_text_file(folder / name, text);
+    if (!fs::exists(folder / name)) write_text_file(folder / name, text);
     fmt::print("{}\n", (folder / name).string());
   }
 }

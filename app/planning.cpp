@@ -13,10 +13,21 @@
 
 namespace undula {
 
+std::vector<std::string> read_overrides(std::vector<std::string> overrides, const Communicator& world) {
+  for (std::string& assignment : overrides) {
+    const std::size_t value = assignment.find('=') + 1;
+    if (value == 0 || assignment[value] != '@') continue;
+    std::string text;
+    on_root(world, [&] { text = read_text_file(assignment.substr(value + 1)); });
+    assignment = assignment.substr(0, value) + world.broadcast(text);
+  }
+  return overrides;
+}
+
 ConfigText read_config(const ConfigOptions& options, const Communicator& world) {
   std::string text;
   on_root(world, [&] { text = read_text_file(options.path); });
-  return {options.path, world.broadcast(text), options.overrides};
+  return {options.path, world.broadcast(text), read_overrides(options.overrides, world)};
 }
 
 int ranks_in(const std::vector<Index>& parts) {

@@ -7,6 +7,8 @@
 // The steps from a config's path to a plan, shared by the commands.
 namespace undula {
 
+/// Turns each KEY=@FILE into KEY=TEXT.
+std::vector<std::string> read_overrides(std::vector<std::string> overrides, const Communicator& world);
 /// One rank reads the file for all.
 ConfigText read_config(const ConfigOptions& options, const Communicator& world);
 

@@ -17,6 +17,8 @@ namespace undula {
 namespace {
 
 constexpr const char* kPackages = "numpy h5py xarray matplotlib";
+/// The user's own undula.py or numpy.py would be run instead.
+constexpr const char* kLeaveOutWorkingFolder = "import sys; sys.path[:] = filter(None, sys.path); ";
 
 int run_program(std::vector<std::string> words) {
   std::vector<char*> arguments;
@@ -45,11 +47,13 @@ int run_python(const std::string& command, const std::filesystem::path& folder) 
              .c_str(),
          1);
   const std::string has_packages = fmt::format(
-      "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, 'undula {}'.split())))",
-      kPackages);
+      "{}import importlib.util; sys.exit(not all(map(importlib.util.find_spec, 'undula {}'.split())))",
+      kLeaveOutWorkingFolder, kPackages);
+  const std::string start =
+      fmt::format("{}import runpy; runpy.run_module('undula', run_name='__main__')", kLeaveOutWorkingFolder);
   for (const std::string& python : interpreters(installation)) {
     if (run_program({python, "-c", has_packages}) != 0) continue;
-    return run_program({python, "-m", "undula", command, "--", folder.string()});
+    return run_program({python, "-c", start, command, "--", folder.string()});
   }
   throw std::runtime_error(
       fmt::format("drawing needs a Python with the undula package and {}; tried {}. Install them with pip, "

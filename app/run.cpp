@@ -3,8 +3,22 @@
 #include "app/planning.hpp"
 #include "app/runner.hpp"
 #include "app/stop_request.hpp"
+#include "solvers/core/errors.hpp"
 
 namespace undula {
+namespace {
+
+/// A script that runs on every rank may start a job on each; they would then wait for each other for ever.
+void require_one_job(const std::string& config, const ResultsFolder& folder, const Communicator& world) {
+  const std::string mine = config + '\n' + folder.path().string();
+  if (world.max(world.broadcast(mine) != mine ? 1 : 0) == 0) return;
+  throw InputError(
+      "undula run: the ranks were given different configs or folders, but together they run one job; give "
+      "each "
+      "job a launcher of its own");
+}
+
+}  // namespace
 
 int run_command(const RunOptions& options, const Communicator& world) {
   const Stopwatch clock;
@@ -13,6 +27,7 @@ int run_command(const RunOptions& options, const Communicator& world) {
   ResultsFolder folder(options.output.empty()
                            ? std::filesystem::path(options.config.path).replace_extension(".out")
                            : std::filesystem::path(options.output));
+  require_one_job(options.config.path, folder, world);
   ConfigText text = read_config(options.config, world);
   std::optional<EarlierRun> earlier;
   if (options.resume) text.first_steps = earlier.emplace(folder, world).first_steps();

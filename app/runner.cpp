@@ -72,7 +72,7 @@ void prepare(ResultsFolder& folder, const RunSettings& settings, const LoadedCon
   } else {
     folder.clear();
   }
-  write_text_file(folder.resolved_config(), config.resolved());
+  write_text_file(folder.resolved_config(), config.resolved_in(folder.path()));
   if (!settings.benchmark_seconds)
     write_model_preview(config.scenario(), name_of(config.scenario().physics), folder.path());
 }

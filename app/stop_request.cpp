@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <regex>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/units.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/stopwatch.hpp"

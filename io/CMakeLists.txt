@@ -3,7 +3,8 @@ undula_library(formats
   SOURCES formats/characters.cpp formats/point_table.cpp formats/source_table.cpp formats/table.cpp
           formats/table_layout.cpp formats/text_file.cpp formats/unit_names.cpp formats/units.cpp
           formats/waveform_table.cpp formats/closed_mesh.cpp formats/destination.cpp formats/stl.cpp
-  USES undula_core Iconv::Iconv)
+          formats/binary_file.cpp formats/durable_file.cpp formats/strings.cpp
+  USES undula_core Iconv::Iconv ZLIB::ZLIB)
 
 set(library_file ${PROJECT_SOURCE_DIR}/configs/materials/library.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_file})

@@ -151,6 +151,8 @@ void ResultsFolder::remove_products() const {
   };
   append_files(touchstone(), is_network, files);
   for (const fs::path& file : files) fs::remove(file);
+  for (const fs::path& folder : {path_ / "report", gathers(), touchstone()})
+    rmdir(folder.c_str());  // if empty
 }
 
 double ResultsFolder::free_bytes() const {

@@ -6,7 +6,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "io/checksum.hpp"
+#include "io/formats/checksum.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/version.hpp"

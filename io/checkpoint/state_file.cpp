@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "io/checksum.hpp"
-#include "io/segy/binary_file.hpp"
+#include "io/formats/binary_file.hpp"
+#include "io/formats/checksum.hpp"
 
 namespace undula {
 namespace {

@@ -267,7 +267,6 @@ const Named<LibraryEntry>& material_library();
 /// All of them, if the config does not name one.
 PhysicsSet physics_in(const Node& root);
 
-const char* name_of(PhysicsKind physics);
 const char* name_of(Precision precision);
 
 }  // namespace undula

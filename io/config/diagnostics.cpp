@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "solvers/core/errors.hpp"
 
 namespace undula {

@@ -60,6 +60,9 @@ class Cursor {
   /// Read without a mistake, or left to its default.
   bool usable() const { return !present_ || given(); }
 
+  /// Brought in by --set.
+  bool overridden() const { return location().origin > 0; }
+
   void error(const std::string& message) const;
   void error_elsewhere(const std::string& message) const;
   void warn(const std::string& message) const { diagnostics_->warn(location(), message); }

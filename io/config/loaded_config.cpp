@@ -6,6 +6,14 @@
 #include "solvers/core/errors.hpp"
 
 namespace undula {
+namespace {
+
+void replace_texts(Node& node, const std::map<std::string, std::string>& replacements) {
+  if (const auto found = replacements.find(node.text); found != replacements.end()) node.text = found->second;
+  for (Node& item : node.items) replace_texts(item, replacements);
+}
+
+}  // namespace
 
 LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communicator)
     : diagnostics_(source.path.string()), root_(parse_config(source.text, source.overrides, diagnostics_)) {
@@ -40,6 +48,19 @@ LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communi
   insitu_ = config.insitu;
   compression_ = static_cast<int>(config.output.value_or(OutputConfig{}).compression);
   resolved_ = to_yaml(config_type().write(config));
+}
+
+std::string LoadedConfig::resolved_in(const std::filesystem::path& folder) const {
+  const std::string inside = std::filesystem::absolute(folder / "").lexically_normal();
+  std::map<std::string, std::string> relative;
+  for (const auto& [path, checksum] : checksums_) {
+    if (path.starts_with(inside)) relative[path] = "./" + path.substr(inside.size());
+  }
+  if (relative.empty()) return resolved_;
+  Diagnostics diagnostics("the resolved config");
+  Node tree = parse_yaml(resolved_, 0, diagnostics);
+  replace_texts(tree, relative);
+  return to_yaml(tree);
 }
 
 void LoadedConfig::refuse(const Cursor& at, const std::string& message) {

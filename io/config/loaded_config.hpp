@@ -28,6 +28,8 @@ class LoadedConfig {
   const Scenario& scenario() const { return scenario_; }
   /// The config with every default filled in. It runs as it is, and gives the same bits.
   const std::string& resolved() const { return resolved_; }
+  /// The same for a file in a folder, with the paths into that folder relative, so that it can be moved.
+  std::string resolved_in(const std::filesystem::path& folder) const;
   /// By path, of what was read from each file that it names.
   const std::map<std::string, std::uint32_t>& checksums() const { return checksums_; }
   Index first_steps() const { return first_steps_; }

@@ -9,7 +9,7 @@
 #include "io/config/yaml.hpp"
 #include "io/config/yaml_typography.hpp"
 #include "io/formats/characters.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 
 namespace undula {
 namespace {
@@ -71,8 +71,11 @@ Node* descend(Node& parent, const std::string& step, const Location& here, Diagn
 }  // namespace
 
 void apply_override(Node& root, const std::string& assignment, Diagnostics& diagnostics) {
-  const Location here{diagnostics.add_origin("--set " + assignment)};
+  constexpr std::size_t kLongestQuoted = 100;
   const std::size_t equals = std::min(assignment.find('='), assignment.size());
+  const bool long_value = assignment.size() - equals > kLongestQuoted;
+  const Location here{
+      diagnostics.add_origin("--set " + (long_value ? assignment.substr(0, equals) + "=..." : assignment))};
   const std::vector<std::string> steps = steps_of(std::string(trimmed(assignment.substr(0, equals))));
   if (equals + 1 >= assignment.size() || std::find(steps.begin(), steps.end(), "") != steps.end()) {
     return diagnostics.error(here, "write KEY=VALUE, as in time.steps=500");

@@ -16,9 +16,9 @@ using Words = std::vector<std::string>;
 const Words& field_names() {
   static const Words names = [] {
     Words all;
-    for (const PhysicsKind kind : {PhysicsKind::maxwell, PhysicsKind::acoustic, PhysicsKind::elastic}) {
+    for (std::size_t kind = 0; kind < kPhysicsNames.size(); ++kind) {
       Scenario empty;
-      empty.physics = kind;
+      empty.physics = static_cast<PhysicsKind>(kind);
       const auto physics = make_physics(empty);
       for (const FieldInfo& field : physics->fields()) all.push_back(field.name);
     }

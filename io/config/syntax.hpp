@@ -7,7 +7,7 @@
 
 #include "io/config/node.hpp"
 #include "io/formats/units.hpp"
-#include "solvers/core/vector.hpp"
+#include "solvers/core/scenario.hpp"
 
 namespace undula {
 
@@ -28,7 +28,13 @@ inline constexpr Range kUnbounded{-kInfinity, kInfinity, false, true};
 std::string describe(const Range& range);
 
 /// A set of physics, as bits by PhysicsKind.
-enum PhysicsSet : unsigned { kMaxwell = 1, kAcoustic = 2, kElastic = 4, kMechanical = 6, kAnyPhysics = 7 };
+enum PhysicsSet : unsigned {
+  kMaxwell = 1,
+  kAcoustic = 2,
+  kElastic = 4,
+  kMechanical = kAcoustic | kElastic,
+  kAnyPhysics = (1U << kPhysicsNames.size()) - 1
+};
 
 /// "acoustic and elastic".
 std::string describe(PhysicsSet set);

@@ -26,6 +26,16 @@ void require_within(const Range& range, double value, const std::string& text) {
   }
 }
 
+/// Beyond these, coefficients overflow in single precision.
+void require_computable(const Range& range, double value, const std::string& text) {
+  constexpr double kLargest = 1e30;
+  constexpr double kSmallestDivisor = 1e-30;
+  if (!range.allows_infinity && std::abs(value) > kLargest)
+    throw QuantityError(fmt::format("{} is too large to compute with; check its unit", text));
+  if (range.excludes_low && value > 0 && value < kSmallestDivisor)
+    throw QuantityError(fmt::format("{} is too small to compute with; check its unit", text));
+}
+
 /// A type that is written as one piece of text. `parse` may throw QuantityError.
 template <class T, class Parse, class Print>
 Type<T> scalar(const Syntax& syntax, Parse parse, Print print) {
@@ -64,9 +74,8 @@ std::string describe(const Range& range) {
 
 std::string describe(PhysicsSet set) {
   std::vector<const char*> names;
-  for (const auto& [bit, name] :
-       {std::pair{kMaxwell, "maxwell"}, {kAcoustic, "acoustic"}, {kElastic, "elastic"}}) {
-    if ((set & bit) != 0) names.push_back(name);
+  for (unsigned n = 0; n < kPhysicsNames.size(); ++n) {
+    if ((set & 1U << n) != 0) names.push_back(kPhysicsNames[n]);
   }
   return fmt::format("{}", fmt::join(names, " and "));
 }
@@ -114,6 +123,7 @@ Type<double> quantity(const QuantityKind& kind, const Range& range) {
   const auto parse = [kind, range](const std::string& written) {
     const double value = parse_quantity(written, kind);
     require_within(range, value, written);
+    require_computable(range, value, written);
     return value;
   };
   return scalar<double>(syntax, parse, exact_text);

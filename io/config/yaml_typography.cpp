@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/formats/characters.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 
 namespace undula {
 namespace {

@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 
 namespace undula {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "io/formats/characters.hpp"
 #include "io/formats/closed_mesh.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/formats/characters.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"

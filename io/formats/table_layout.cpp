@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "io/formats/characters.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/unit_names.hpp"
 
 namespace undula {

@@ -11,7 +11,7 @@
 #include <fmt/ranges.h>
 
 #include "io/formats/characters.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 
 namespace undula {
 namespace {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "io/formats/characters.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/unit_names.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/vector.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/gprmax/config_text.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/pole.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/gprmax/config_text.hpp"
 #include "io/gprmax/materials.hpp"
 #include "solvers/core/constants.hpp"

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "io/formats/characters.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "io/gprmax/config_text.hpp"
 #include "solvers/core/constants.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
 #include "io/hdf5/handle.hpp"
 #include "io/hdf5/xdmf.hpp"
 #include "solvers/geometry/material_map.hpp"
@@ -134,9 +134,7 @@ void write_model_preview(const Scenario& scenario, const std::string& physics,
     if (probe != nullptr) probes.insert(probes.end(), probe->positions.begin(), probe->positions.end());
   }
 
-  const std::filesystem::path path = folder / "preview.h5";
-  const std::filesystem::path temporary = path.string() + ".tmp";
-  try {
+  replace_file(folder / "preview.h5", [&](const std::filesystem::path& temporary) {
     h5::require_room(temporary,
                      static_cast<double>(sizeof(Region) * sources.size() + sizeof(Vec3) * probes.size()));
     h5::Handle file = h5::create_file(temporary, Communicator::alone(), true);
@@ -149,10 +147,7 @@ void write_model_preview(const Scenario& scenario, const std::string& physics,
     for (const std::string& axes : slices_of(scenario.grid)) write_slice(file, sidecar, scenario, axes);
     file.close();
     sidecar.close();
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.what()));
-  }
-  publish(temporary, path);
+  });
 }
 
 }  // namespace undula

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
 
 namespace undula {
 namespace {

@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 #include <hdf5_hl.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/hdf5/part_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/version.hpp"
@@ -231,8 +232,7 @@ std::string ResultsIndex::name_in_part(std::size_t id, std::size_t variable, Ind
 }
 
 void ResultsIndex::write(const std::filesystem::path& path, const std::string& status) const {
-  const std::filesystem::path temporary = path.string() + ".tmp";
-  try {
+  replace_file(path, [&](const std::filesystem::path& temporary) {
     h5::require_room(temporary, bytes_of(*this));
     h5::Handle file = h5::create_file(temporary, Communicator::alone());
     h5::write_attribute(file, "format_version", kResultsFormatVersion);
@@ -243,10 +243,7 @@ void ResultsIndex::write(const std::filesystem::path& path, const std::string& s
     h5::write_attribute(file, "identity", identity);
     for (std::size_t id = 0; id < series.size(); ++id) GroupWriter(file, *this, id).write();
     file.close();
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.what()));
-  }
-  publish(temporary, path);
+  });
 }
 
 }  // namespace undula

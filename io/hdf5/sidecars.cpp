@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/hdf5/part_file.hpp"
 #include "io/hdf5/xdmf.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/models/flat_array.hpp"
 
 namespace undula {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/formats/binary_file.hpp"
 #include "io/models/model_file.hpp"
-#include "io/segy/binary_file.hpp"
 
 namespace undula {
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "io/formats/destination.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
 #include "io/hdf5/handle.hpp"
 
 namespace undula {
@@ -162,20 +162,13 @@ void write_contents(hid_t file, const SegyFile& segy) {
 void convert_segy(const fs::path& in, const fs::path& out, const SegyOptions& options, bool overwrite) {
   const SegyFile segy(in, options);
   check_destination(in, out, overwrite);
-  const fs::path temporary = fmt::format("{}.{}.tmp", out.string(), getpid());
-  std::error_code ignored;
-  try {
+  const auto write = [&](const fs::path& temporary) {
     h5::Handle file = h5::create_file(temporary, Communicator::alone());
     write_contents(file, segy);
     file.close();
-  } catch (const InputError&) {
-    fs::remove(temporary, ignored);
-    throw;
-  } catch (const std::runtime_error& error) {
-    fs::remove(temporary, ignored);
-    throw std::runtime_error(fmt::format("cannot write {}: {}", out.string(), error.what()));
-  }
-  publish(temporary, out);
+  };
+  // The folder is the user's, so the name must not be one of theirs.
+  replace_file(out, write, fmt::format(".{}.tmp", getpid()));
 }
 
 }  // namespace undula

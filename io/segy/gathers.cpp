@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
 #include "io/hdf5/handle.hpp"
 #include "io/segy/segy_writer.hpp"
 #include "solvers/core/version.hpp"

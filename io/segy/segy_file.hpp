@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "io/segy/binary_file.hpp"
+#include "io/formats/binary_file.hpp"
 #include "io/segy/segy_layout.hpp"
 #include "solvers/core/vector.hpp"
 

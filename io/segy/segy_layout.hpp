@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/segy/binary_file.hpp"
+#include "io/formats/binary_file.hpp"
 #include "io/segy/number_format.hpp"
 
 namespace undula {

@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/durable_file.hpp"
 #include "io/segy/header_fields.hpp"
 #include "io/segy/text_header.hpp"
 #include "solvers/core/errors.hpp"

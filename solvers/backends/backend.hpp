@@ -11,6 +11,7 @@
 namespace undula {
 
 enum class BackendKind { cpu, cuda, hip };
+inline constexpr std::array kBackendNames{"cpu", "cuda", "hip"};
 
 /// `staging` is host memory that the device can copy to and from at full speed.
 enum class Memory { device, staging };
@@ -113,8 +114,6 @@ inline constexpr int longest_pass(SchemeForm form, bool on_host) {
   return on_host ? 2 : 1;
 }
 
-inline const char* name_of(BackendKind kind) {
-  return std::array{"cpu", "cuda", "hip"}[static_cast<int>(kind)];
-}
+inline const char* name_of(BackendKind kind) { return kBackendNames[static_cast<int>(kind)]; }
 
 }  // namespace undula

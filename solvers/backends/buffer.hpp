@@ -22,6 +22,16 @@ class Buffer {
     if (size_ > 0) backend.upload(data(), values.data(), bytes());
   }
 
+  static Buffer zeros(Backend& backend, Index size) {
+    Buffer buffer(backend, size);
+    buffer.fill_with_zeros();
+    return buffer;
+  }
+
+  void fill_with_zeros() {
+    if (size_ > 0) data_.get_deleter().backend->zero(data(), bytes());
+  }
+
   T* data() const { return data_.get(); }
   Index size() const { return size_; }
   std::size_t bytes() const { return static_cast<std::size_t>(size_) * sizeof(T); }

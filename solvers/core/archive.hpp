@@ -9,12 +9,6 @@
 
 namespace undula {
 
-/// Of a point among those of a box, with x fastest.
-inline Index place_in(const Box& box, const Index3& point) {
-  return point[0] - box.low[0] +
-         box.extent(0) * (point[1] - box.low[1] + box.extent(1) * (point[2] - box.low[2]));
-}
-
 /// Saves a run's state, or loads it: the same calls do both, so the two cannot drift apart. Arrays go by
 /// global index, and so load on any number of ranks. A failure is kept until the end, and never thrown.
 class Archive {

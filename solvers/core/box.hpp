@@ -54,6 +54,12 @@ inline Box intersection(const Box& a, const Box& b) {
   return both;
 }
 
+/// Of a point among those of a box, with x fastest.
+inline Index place_in(const Box& box, const Index3& point) {
+  return point[0] - box.low[0] +
+         box.extent(0) * (point[1] - box.low[1] + box.extent(1) * (point[2] - box.low[2]));
+}
+
 /// Visits the points of a box, x fastest.
 template <class Visit>
 void for_each_point(const Box& box, Visit&& visit) {

@@ -13,6 +13,9 @@
 namespace undula {
 
 enum class PhysicsKind { maxwell, acoustic, elastic };
+inline constexpr std::array kPhysicsNames{"maxwell", "acoustic", "elastic"};
+inline const char* name_of(PhysicsKind physics) { return kPhysicsNames[static_cast<int>(physics)]; }
+
 enum class Precision { float32, float64 };
 
 /// Points one by one.
@@ -60,8 +63,34 @@ enum class MonitorKind {
   s_parameters
 };
 
-/// Whether it is worked out from the spectra of the fields on some surface.
-inline bool is_spectral(MonitorKind kind) { return kind >= MonitorKind::flux; }
+/// What a monitor does with the fields: stores samples, sums over the grid, sums over time at each point, or
+/// works something out from their spectra on a surface.
+enum class MonitorFamily { samples, energy, map, spectral };
+
+struct MonitorType {
+  const char* name;
+  MonitorFamily family;
+};
+
+constexpr MonitorType type_of(MonitorKind kind) {
+  switch (kind) {
+    case MonitorKind::probe: return {"probe", MonitorFamily::samples};
+    case MonitorKind::snapshot: return {"snapshot", MonitorFamily::samples};
+    case MonitorKind::insitu: return {"insitu", MonitorFamily::samples};
+    case MonitorKind::energy: return {"energy", MonitorFamily::energy};
+    case MonitorKind::peak: return {"peak", MonitorFamily::map};
+    case MonitorKind::rms: return {"rms", MonitorFamily::map};
+    case MonitorKind::dft: return {"dft", MonitorFamily::map};
+    case MonitorKind::flux: return {"flux", MonitorFamily::spectral};
+    case MonitorKind::far_field: return {"far_field", MonitorFamily::spectral};
+    case MonitorKind::orders: return {"orders", MonitorFamily::spectral};
+    case MonitorKind::mode: return {"mode", MonitorFamily::spectral};
+    case MonitorKind::s_parameters: return {"s_parameters", MonitorFamily::spectral};
+  }
+  return {};
+}
+
+inline bool is_spectral(MonitorKind kind) { return type_of(kind).family == MonitorFamily::spectral; }
 
 struct MonitorRequest {
   std::string name;

@@ -46,8 +46,9 @@ std::unique_ptr<Physics> make_physics(const Scenario& scenario) {
   switch (scenario.physics) {
     case PhysicsKind::acoustic: return std::make_unique<acoustic::Acoustic>(scenario);
     case PhysicsKind::elastic: return std::make_unique<elastic::Elastic>(scenario);
-    default: return std::make_unique<maxwell::Maxwell>(scenario);
+    case PhysicsKind::maxwell: return std::make_unique<maxwell::Maxwell>(scenario);
   }
+  return nullptr;
 }
 
 template <class Real>

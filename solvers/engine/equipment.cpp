@@ -6,6 +6,25 @@
 #include "solvers/monitors/spectral_monitor.hpp"
 
 namespace undula {
+namespace {
+
+/// Spectra are relative to the `reference`, which must outlive the monitor.
+template <class Real>
+std::unique_ptr<Monitor> make_monitor(const Job& job, Observable<Real>& observable,
+                                      const MonitorRequest& request, const Source& reference) {
+  switch (type_of(request.kind).family) {
+    case MonitorFamily::samples: return std::make_unique<FieldMonitor<Real>>(job, observable, request);
+    case MonitorFamily::energy:
+      return std::make_unique<EnergyMonitor<Real>>(job, observable,
+                                                   series_of(job.scenario, job.physics, request));
+    case MonitorFamily::map: return std::make_unique<MapMonitor<Real>>(job, observable, request, reference);
+    case MonitorFamily::spectral:
+      return std::make_unique<SpectralMonitor<Real>>(job, observable, request, reference);
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 template <class Real>
 Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable<Real>& observable,
@@ -16,21 +35,10 @@ Equipment<Real>::Equipment(const Job& job, const StateLayout& layout, Observable
       watchdog(job, observable, acquisition.sources),
       passes_(job.scenario, job.physics) {
   if (cares_for_decay(job.scenario)) decay.emplace(job, observable, acquisition.sources);
-  for (const MonitorRequest& request : acquisition.monitors) {
-    if (request.kind == MonitorKind::energy) {
-      monitors.push_back(std::make_unique<EnergyMonitor<Real>>(
-          job, observable, series_of(job.scenario, job.physics, request)));
-    } else if (request.kind == MonitorKind::probe || request.kind == MonitorKind::snapshot ||
-               request.kind == MonitorKind::insitu) {
-      monitors.push_back(std::make_unique<FieldMonitor<Real>>(job, observable, request));
-    } else if (is_spectral(request.kind)) {
-      monitors.push_back(
-          std::make_unique<SpectralMonitor<Real>>(job, observable, request, acquisition.sources.front()));
-    } else {
-      const Source reference = acquisition.sources.empty() ? Source{} : acquisition.sources.front();
-      monitors.push_back(std::make_unique<MapMonitor<Real>>(job, observable, request, reference));
-    }
-  }
+  static const Source no_source;
+  const Source& reference = acquisition.sources.empty() ? no_source : acquisition.sources.front();
+  for (const MonitorRequest& request : acquisition.monitors)
+    monitors.push_back(make_monitor(job, observable, request, reference));
   if (longest_pass == 1) return;
   std::vector<Index> runs;
   for (std::size_t n = 0; n < monitors.size(); ++n) {

@@ -12,13 +12,6 @@ int slot_of(Index run, const std::vector<Index>& sorted) {
   return found != sorted.end() && *found == run ? static_cast<int>(found - sorted.begin()) : -1;
 }
 
-template <class Real>
-Buffer<Real> zeros(Backend& backend, Index size) {
-  Buffer<Real> buffer(backend, size);
-  if (size > 0) backend.zero(buffer.data(), buffer.bytes());
-  return buffer;
-}
-
 }  // namespace
 
 template <class Real>
@@ -72,8 +65,8 @@ MarkedRuns<Real>::MarkedRuns(const Job& job, const Layout& layout,
   first_mark_of_row_ = {backend_, first_mark_of_row};
   marks_ = {backend_, marks};
   offset_of_tap_ = {backend_, offset_of_tap};
-  increments_ = zeros<Real>(backend_, longest_pass * std::ssize(driven) * slot_size);
-  taps_ = zeros<Real>(backend_, longest_pass * std::ssize(tapped) * pass_.tap_size());
+  increments_ = Buffer<Real>::zeros(backend_, longest_pass * std::ssize(driven) * slot_size);
+  taps_ = Buffer<Real>::zeros(backend_, longest_pass * std::ssize(tapped) * pass_.tap_size());
   pass_.first_mark_of_row = first_mark_of_row_.data();
   pass_.marks = marks_.data();
   pass_.increments = increments_.data();

@@ -70,7 +70,7 @@ PoleState<Real>::PoleState(const Job& job, const StateLayout& layout, const Pack
 
 template <class Real>
 void PoleState<Real>::clear() {
-  if (values_.size() > 0) job_.backend.zero(values_.data(), values_.bytes());
+  values_.fill_with_zeros();
 }
 
 /// Runs depend on the ranks, so each point's values are saved by its index, with zeros for what it lacks.

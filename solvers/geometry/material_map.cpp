@@ -1,6 +1,5 @@
 #include "solvers/geometry/material_map.hpp"
 
-#include "solvers/core/archive.hpp"
 #include "solvers/geometry/halves.hpp"
 #include "solvers/geometry/medium.hpp"
 #include "solvers/geometry/scene.hpp"

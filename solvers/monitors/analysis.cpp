@@ -1,5 +1,7 @@
 #include "solvers/monitors/analysis.hpp"
 
+#include <stdexcept>
+
 namespace undula {
 namespace {
 
@@ -7,7 +9,6 @@ Analysis flux_analysis(const Scenario& scenario, const MonitorRequest& request) 
   const Grid& grid = scenario.whole_grid();
   const auto& surface = std::get<MonitoredSurface>(request.points);
   Analysis analysis;
-  analysis.series.type = "flux";
   analysis.series.variables = {{"power", per_collapsed_metre("W", grid), true}};
   analysis.patches = surface.normal ? patches_of_plane(grid, surface.region, *surface.normal, 1)
                                     : patches_of_box(grid, surface.region);
@@ -24,7 +25,8 @@ Analysis analysis_by_kind(const Scenario& scenario, const MonitorRequest& reques
     case MonitorKind::orders: return orders_analysis(scenario, request, source);
     case MonitorKind::mode: return mode_analysis(scenario, request);
     case MonitorKind::s_parameters: return network_analysis(scenario, request, source);
-    default: return flux_analysis(scenario, request);
+    case MonitorKind::flux: return flux_analysis(scenario, request);
+    default: throw std::logic_error(std::string("no analysis is listed for ") + type_of(request.kind).name);
   }
 }
 
@@ -34,6 +36,7 @@ Analysis analysis_of(const Scenario& scenario, const MonitorRequest& request, co
   Analysis analysis = analysis_by_kind(scenario, request, source);
   Series& series = analysis.series;
   series.name = request.name;
+  series.type = type_of(request.kind).name;
   series.precision = Precision::float64;
   series.complex = true;
   series.timed = false;

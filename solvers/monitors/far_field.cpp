@@ -145,7 +145,6 @@ Analysis far_field_analysis(const Scenario& scenario, const MonitorRequest& requ
   analysis.evaluate = far_field;
 
   Series& series = analysis.series;
-  series.type = "far_field";
   if (!flat) series.dimensions.push_back({"theta", std::ssize(surface.theta), "deg", surface.theta});
   series.dimensions.push_back({"phi", std::ssize(surface.phi), "deg", surface.phi});
   const auto angles = static_cast<int>(series.dimensions.size());

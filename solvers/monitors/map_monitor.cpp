@@ -15,9 +15,8 @@ MapMonitor<Real>::MapMonitor(const Job& job, const Observable<Real>& observable,
       spectrum_(job.scenario, request_, first_source.waveform) {
   for (Channel<Real>& channel : channels_) {
     channel.sampler.reserve(1);
-    const Buffer<double>& totals =
-        totals_.emplace_back(job.backend, channel.sampler.count() * totals_per_point(request_));
-    if (totals.size() > 0) job.backend.zero(totals.data(), totals.bytes());
+    totals_.push_back(
+        Buffer<double>::zeros(job.backend, channel.sampler.count() * totals_per_point(request_)));
   }
 }
 

@@ -10,7 +10,6 @@ Analysis mode_analysis(const Scenario& scenario, const MonitorRequest& request) 
   const auto count = static_cast<int>(guide.modes.front().size());
   const std::string unit = root_power_unit(scenario.grid);
   Analysis analysis;
-  analysis.series.type = "mode";
   analysis.series.dimensions = {{"mode", count}};
   analysis.series.variables = {{"effective_index", "1", true}, {"forward", unit}, {"backward", unit}};
   analysis.patches = patches_of(scenario.whole_grid(), guide);
@@ -40,7 +39,6 @@ Analysis network_analysis(const Scenario& scenario, const MonitorRequest& reques
     analysis.series.ports.push_back(scenario.ports[port].name);
   }
   const bool lumped = std::ranges::all_of(scenario.sources, [](const Source& each) { return !each.wave; });
-  analysis.series.type = "s_parameters";
   analysis.series.dimensions = {{"port", std::ssize(readers)}};
   analysis.series.variables = {{"s", "1"}};
   if (lumped) analysis.series.variables.push_back({"impedance", "ohm", false, 1});

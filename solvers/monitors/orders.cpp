@@ -135,7 +135,6 @@ Analysis orders_analysis(const Scenario& scenario, const MonitorRequest& request
   analysis.evaluate = orders;
 
   Series& series = analysis.series;
-  series.type = "orders";
   for (const int a : periodic_axes(grid, surface)) {
     std::vector<double> labels;
     for (Index order = -surface.highest_order[a]; order <= surface.highest_order[a]; ++order)

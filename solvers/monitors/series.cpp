@@ -16,11 +16,10 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
   if (is_spectral(kind)) return series_of_analysis(scenario, request);
   Series series;
   series.name = request.name;
-  series.type =
-      std::array{"probe", "snapshot", "energy", "peak", "rms", "dft", "insitu"}[static_cast<int>(kind)];
+  series.type = type_of(kind).name;
   series.precision = kind == MonitorKind::energy ? Precision::float64 : scenario.precision;
   series.complex = kind == MonitorKind::dft;
-  series.timed = kind != MonitorKind::peak && kind != MonitorKind::rms && kind != MonitorKind::dft;
+  series.timed = type_of(kind).family != MonitorFamily::map;
   series.stored = kind != MonitorKind::insitu;
   series.every = request.every;
   series.interval = request.interval > 0 ? request.interval : scenario.time_step;

@@ -74,8 +74,7 @@ SpectralMonitor<Real>::SpectralMonitor(const Job& job, const Observable<Real>& o
   areas_ = {job.backend, areas};
   records_ = {job.backend, kRecordsInBatch * pairs_.size()};
   phasors_on_device_ = {job.backend, kRecordsInBatch * frequencies()};
-  totals_ = {job.backend, pairs_.size() * frequencies()};
-  if (totals_.size() > 0) job.backend.zero(totals_.data(), totals_.bytes());
+  totals_ = Buffer<Complex>::zeros(job.backend, pairs_.size() * frequencies());
 }
 
 template <class Real>

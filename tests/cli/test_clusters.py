@@ -16,6 +16,7 @@ from program import (
     UNDULA,
     assert_same_bits,
     awkward_job,
+    command,
     datasets,
     mechanical_job,
     run,
@@ -158,6 +159,15 @@ def test_one_failing_shot_ends_a_survey_at_once(tmp_path):
     job = survey_job() | {"time": {"steps": 10**9}}
     job["sources"][0]["amplitude"] = 1e40
     assert "blew up" in undula("run", save(tmp_path, job), ranks=2, status=1).stderr
+
+
+def test_ranks_that_were_given_different_jobs_say_so(tmp_path):
+    path = save(tmp_path, awkward_job(steps=2))
+    first, second = (["-n", "1", *command("run", path, "-o", tmp_path / name)] for name in "ab")
+    launch = [command(ranks=2)[0], *first, ":", *second]
+    done = subprocess.run(launch, capture_output=True, text=True, timeout=60, check=False)
+    assert (done.returncode, done.stderr.count("different configs or folders")) == (2, 1)
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_ranks_memory_follows_its_own_part(tmp_path):

@@ -133,5 +133,11 @@ def test_a_straight_guide_is_a_matched_two_port(tmp_path):
     with h5py.File(output / "results.h5") as file:
         np.testing.assert_allclose(abs(file["net/s"][:, 0]), [[0, 1], [1, 0]], atol=0.01)
     assert summary(output)["networks"]["net"]["largest_asymmetry"] < 1e-3
+    for change, warning in [
+        ("ports.out.direction=[1, 0, 0]", "points away from all other ports"),
+        ("monitors.net.start=100 ns", "leaves out some of the pulse"),
+    ]:
+        assert warning not in str(summary(output)["warnings"])
+        assert warning in undula("check", save(tmp_path, job), "--set", change).stderr
     undula("run", save(tmp_path, guide()), "-o", output, "--overwrite")
-    assert not (output / "touchstone" / "net.s2p").exists()
+    assert not (output / "touchstone").exists()

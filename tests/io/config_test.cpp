@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "io/config/loaded_config.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/errors.hpp"
 #include "tests/support/simulate.hpp"
@@ -158,7 +158,7 @@ TEST(Config, RefusesALossyMaterialInAnAbsurdBand) {
       errors_of(
           kGood,
           {"physics=acoustic", "materials.glass={vp: 1500, absorption_db_per_cm: 0.1, absorption_power: 1.5}",
-           "sources.0.direction=null", "sources.0.waveform={type: sine, frequency: 1e299}", "monitors=null"}),
+           "sources.0.direction=null", "sources.0.waveform={type: sine, frequency: 1e29}", "monitors=null"}),
       HasSubstr("glass: its absorption at"));
 }
 

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "io/config/loaded_config.hpp"
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "solvers/core/errors.hpp"
 #include "tests/support/encodings.hpp"
 #include "tests/support/scratch_file.hpp"

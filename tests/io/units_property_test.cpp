@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/formats/text_file.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/units.hpp"
 #include "tests/support/property.hpp"
 

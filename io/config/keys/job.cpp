@@ -3,7 +3,6 @@
 namespace undula {
 namespace {
 
-constexpr std::array kPhysicsNames{"maxwell", "acoustic", "elastic"};
 constexpr std::array kPrecisionNames{"single", "double"};
 
 Type<int> order() {
@@ -130,7 +129,6 @@ PhysicsSet physics_in(const Node& root) {
   return kAnyPhysics;
 }
 
-const char* name_of(PhysicsKind physics) { return kPhysicsNames[static_cast<int>(physics)]; }
 const char* name_of(Precision precision) { return kPrecisionNames[static_cast<int>(precision)]; }
 
 const Type<Config>& config_type() {

@@ -70,6 +70,17 @@ void advise_on_source(const Cursor& at, const Scenario& scenario, const Source& 
   }
 }
 
+/// Some port is behind it, none is ahead, and it looks at the nearer face of the grid.
+bool faces_outwards(const Scenario& scenario, const Port& port) {
+  const auto ahead = [&](const Region& region) {
+    return port.sense * (region.center()[port.axis] - port.region.min[port.axis]);
+  };
+  const auto is_ahead = [&](const Port& other) { return ahead(other.region) > 0; };
+  const auto is_behind = [&](const Port& other) { return ahead(other.region) < 0; };
+  return !port.resistor && ahead(scenario.whole_grid().region()) < 0 &&
+         std::ranges::any_of(scenario.ports, is_behind) && std::ranges::none_of(scenario.ports, is_ahead);
+}
+
 }  // namespace
 
 void Resolution::advise() const {
@@ -95,6 +106,12 @@ void Resolution::advise() const {
       at.warn("a source of pressure on a free surface radiates nothing; put it below the surface");
       break;
     }
+  }
+
+  for (std::size_t n = 0; n < scenario.ports.size(); ++n) {
+    if (faces_outwards(scenario, scenario.ports[n]))
+      root["ports"][n]["direction"].warn(
+          "this points away from all other ports; it should point into the network");
   }
 
   for (std::size_t n = 0; n < scenario.geometry.size(); ++n) {

@@ -182,8 +182,11 @@ int Palette::use(const Cursor& at, std::string& name) {
 void Palette::check_unused() {
   const bool used_are_known = all_known;
   for (const auto& [name, entry] : entry_of_) {
-    if (!built_.contains(name))
-      build(resolution_.root["materials"][entry], resolution_.config.materials[entry].second, false);
+    if (built_.contains(name)) continue;
+    const Cursor at = resolution_.root["materials"][entry];
+    build(at, resolution_.config.materials[entry].second, false);
+    if (at.overridden())
+      at.warn(fmt::format("nothing is made of '{}', so this has no effect; check its name", name));
   }
   all_known = used_are_known;
 }

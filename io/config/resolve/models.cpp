@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "io/checksum.hpp"
+#include "io/formats/checksum.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
 #include "solvers/geometry/model_part.hpp"
@@ -39,6 +39,17 @@ std::string place_of(const Model& model, const Index3& sample) {
                      position_text(ModelPart::position_of(model, sample)));
 }
 
+bool looks_transposed(const Index3& shape, const Grid& grid) {
+  std::vector<Index> samples;
+  std::vector<Index> nodes;
+  for (int a = 0; a < 3; ++a) {
+    if (grid[a].collapsed()) continue;
+    samples.push_back(shape[a]);
+    nodes.push_back(grid[a].cells + 1);
+  }
+  return samples != nodes && std::equal(samples.begin(), samples.end(), nodes.rbegin());
+}
+
 /// Opens a file and lays it over space; `scan` may throw InputError.
 std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& at, ModelConfig& given,
                                    const std::function<std::uint32_t(const Model&)>& scan) {
@@ -46,6 +57,7 @@ std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& a
   const Grid& grid = resolution.scenario.grid;
   Model model{nullptr, {given.min.value_or(grid.region().min), given.max.value_or(grid.region().max)}};
   if (!is_ordered(at, model.region)) return std::nullopt;
+  const bool axes_named = given.axes.has_value();
   const bool read = resolution.read_part_of_file(at["file"], given.path, [&] {
     model.samples = open_model(given, {!grid[0].collapsed(), !grid[1].collapsed(), !grid[2].collapsed()});
     for (int a = 0; a < 3; ++a) {
@@ -69,7 +81,12 @@ std::optional<Model> open_and_scan(const Resolution& resolution, const Cursor& a
     // Several datasets of one file add to one checksum.
     return scan(model) * (2 * extend_checksum(0, given.dataset.value_or("")) + 1);
   });
-  return read ? std::optional(model) : std::nullopt;
+  if (!read) return std::nullopt;
+  if (resolution.grid_known && !axes_named && looks_transposed(model.samples->shape(), grid)) {
+    at["file"].warn(
+        "this array would match the grid's nodes if its axes were reversed; transpose it, or give 'axes'");
+  }
+  return model;
 }
 
 const Model* model_of(const Material& material, Property property) {

@@ -13,6 +13,15 @@
 namespace undula {
 namespace {
 
+std::vector<std::string> fields_to_show(PhysicsKind physics) {
+  switch (physics) {
+    case PhysicsKind::maxwell: return {"Ex", "Ey", "Ez"};
+    case PhysicsKind::acoustic: return {"p"};
+    case PhysicsKind::elastic: return {"vx", "vy", "vz"};
+  }
+  return {};
+}
+
 class MonitorResolver {
  public:
   MonitorResolver(const Resolution& resolution, const Physics& physics, const Cursor& at,
@@ -38,10 +47,7 @@ class MonitorResolver {
 
   void operator()(InSituConfig& given) const {
     constexpr Index kDefaultFrames = 50;
-    using Names = std::vector<std::string>;
-    if (!given.fields)
-      given.fields = std::array{Names{"Ex", "Ey", "Ez"}, Names{"p"},
-                                Names{"vx", "vy", "vz"}}[static_cast<int>(scenario_.physics)];
+    if (!given.fields) given.fields = fields_to_show(scenario_.physics);
     resolve_lattice(MonitorKind::insitu, {*given.fields, given.min, given.max, given.stride});
     std::get<Lattice>(request_.points).even = true;
     if (!given.every) given.every = {std::max<Index>(first_steps_ / kDefaultFrames, 1)};
@@ -176,6 +182,10 @@ class MonitorResolver {
           "the run is too short for a true transform; make it at least {}, and the waves' travel time",
           with_prefix(needed, "s")));
     }
+    if (request_.kind == MonitorKind::s_parameters && !steady &&
+        start.value_or(0) > std::max(span_of(waveform)[0], 0.0))
+      at_["start"].warn(
+          "this leaves out some of the pulse that enters the port, which spoils S; remove 'start'");
     start_at(start.value_or(steady ? std::max(duration - needed, 0.0) : 0), 3);
   }
 

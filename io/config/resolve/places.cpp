@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "io/config/resolve/resolve.hpp"
+#include "io/formats/binary_file.hpp"
 #include "io/formats/point_table.hpp"
-#include "io/segy/binary_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
 

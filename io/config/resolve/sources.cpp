@@ -63,10 +63,15 @@ class SourceResolver {
     if (physics != PhysicsKind::acoustic && at_.given() && !given.direction && !given.table) {
       at_.error("'direction' is missing; add it, as in [0, 0, 1]");
     }
-    if (physics == PhysicsKind::maxwell)
-      return at_points(given, set_current(given) ? kMagneticMoment : kCurrentMoment);
-    source_.excitation = physics == PhysicsKind::acoustic ? Excitation::pressure : Excitation::force;
-    return at_points(given, physics == PhysicsKind::acoustic ? kPressureAtDistance : kForce);
+    switch (physics) {
+      case PhysicsKind::maxwell:
+        return at_points(given, set_current(given) ? kMagneticMoment : kCurrentMoment);
+      case PhysicsKind::acoustic:
+        source_.excitation = Excitation::pressure;
+        return at_points(given, kPressureAtDistance);
+      case PhysicsKind::elastic: source_.excitation = Excitation::force; return at_points(given, kForce);
+    }
+    return {};
   }
 
   std::vector<Source> operator()(SheetSourceConfig& given) {

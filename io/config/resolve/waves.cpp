@@ -200,31 +200,42 @@ class WaveResolver {
 
   /// Where the box has no face, the wave itself must meet the boundary's condition.
   bool suits_open_sides(const Wave& wave, const Vec3& polarization) const {
-    const auto has_face_along = [&](int a) { return wave.has_face[a][kLow] || wave.has_face[a][kHigh]; };
     for (int a = 0; a < 3; ++a) {
       for (const Side side : {kLow, kHigh}) {
         if (grid_[a].collapsed() || grid_[a].periodic() || wave.has_face[a][side]) continue;
-        const Boundary boundary = grid_[a].boundary[side];
-        const Cursor at = at_[side == kLow ? "min" : "max"];
-        const double outwards = side == kLow ? -source_.direction[a] : source_.direction[a];
-        const bool electric = boundary == Boundary::pec;
-        if (outwards == 0 && is_wall(boundary) &&
-            std::abs(std::abs(polarization[a]) - (electric ? 1 : 0)) > 1e-6) {
-          at.error(
-              fmt::format("a plane wave can run along the {} wall in {} only with E {} it; turn the "
-                          "polarization, or keep the box clear of the wall",
-                          electric ? "pec" : "pmc", kAxisNames[a], electric ? "across" : "along"));
+        if (source_.direction[a] != 0) {
+          warn_if_cut_off(wave, a, side);
+        } else if (!can_run_along(a, side, polarization)) {
           return false;
         }
-        const bool beside_faces = has_face_along((a + 1) % 3) || has_face_along((a + 2) % 3);
-        if (outwards >= 0 && !(outwards > 0 && is_wall(boundary) && beside_faces)) continue;
-        at.warn(
-            fmt::format("the box has no face where the wave {} along {}, so it is cut off there and leaks; "
-                        "keep the box inside the grid, or use periodic walls",
-                        outwards < 0 ? "comes in" : "meets a wall", kAxisNames[a]));
       }
     }
     return true;
+  }
+
+  bool can_run_along(int axis, Side side, const Vec3& polarization) const {
+    const Boundary boundary = grid_[axis].boundary[side];
+    const bool electric = boundary == Boundary::pec;
+    if (!is_wall(boundary) || std::abs(std::abs(polarization[axis]) - (electric ? 1 : 0)) <= 1e-6)
+      return true;
+    at_[side == kLow ? "min" : "max"].error(
+        fmt::format("a plane wave can run along the {} wall in {} only with E {} it; turn the "
+                    "polarization, or keep the box clear of the wall",
+                    electric ? "pec" : "pmc", kAxisNames[axis], electric ? "across" : "along"));
+    return false;
+  }
+
+  void warn_if_cut_off(const Wave& wave, int axis, Side side) const {
+    const auto has_face_along = [&](int a) {
+      return wave.has_face[a % 3][kLow] || wave.has_face[a % 3][kHigh];
+    };
+    const bool comes_in = (source_.direction[axis] > 0) == (side == kLow);
+    const bool beside_faces = has_face_along(axis + 1) || has_face_along(axis + 2);
+    if (!comes_in && !(is_wall(grid_[axis].boundary[side]) && beside_faces)) return;
+    at_[side == kLow ? "min" : "max"].warn(
+        fmt::format("the box has no face where the wave {} along {}, so it is cut off there and leaks; "
+                    "keep the box inside the grid, or use periodic walls",
+                    comes_in ? "comes in" : "meets a wall", kAxisNames[axis]));
   }
 
   /// In a conductor, a waveform with a net area leaves an H that fades too slowly for a table to hold.

@@ -3,7 +3,6 @@
 // frequency, and is interpolated.
 #include <numeric>
 
-#include "solvers/core/archive.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/numerics/band_samples.hpp"
 #include "solvers/numerics/signal.hpp"

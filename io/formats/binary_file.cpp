@@ -1,4 +1,4 @@
-#include "io/segy/binary_file.hpp"
+#include "io/formats/binary_file.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/checksum.hpp"
+#include "io/formats/checksum.hpp"
 
 namespace undula {
 namespace {
