@@ -62,6 +62,15 @@ def test_a_spectrum_shows_amplitude_and_phase(run):
     np.testing.assert_allclose(phase.lines[0].get_xydata(), [[100, 90], [200, 180], [300, -45]])
 
 
+def test_a_spectrum_of_light_also_shows_wavelengths(run):
+    run.add("map", "dft", "frequency point", np.ones((3, 1), complex), points=line_of_points(1))
+    field = field_of(run)
+    light = field.assign_coords(frequency=field.frequency.copy(data=[2e14, 2.5e14, 3e14]))
+    (picture,) = draw_dft_points(light)
+    (top,) = picture.figure.axes[0].child_axes
+    assert top.get_xlabel() == "wavelength in vacuum (µm)"
+
+
 def test_each_frequency_of_a_plane_has_its_own_scale(run):
     run.add("map", "dft", "frequency z y x", np.multiply.outer([2e6, 5j], np.ones((3, 1, 4))))
     (picture,) = draw_dft_region(field_of(run))

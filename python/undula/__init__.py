@@ -5,6 +5,8 @@ from undula.results import Results, open_results
 from undula.running import run
 from undula.sweeping import Sweep, sweep
 
+__version__ = "0.1.0"
+
 __all__ = [
     "InputError",
     "Results",

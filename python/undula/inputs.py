@@ -10,13 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from undula.array_model import describe_model
 from undula.errors import InputError
 
 Place = tuple[str, ...]
 
 _PATH_KEYS = {"file", "script", "segy", "table"}
+_LONGEST_ARGUMENT = 1000
 _KEYS_WITH_A_VALUE_PER_AXIS = {"conductivity", "index", "permeability", "permittivity"}
 
 
@@ -27,6 +28,7 @@ class Inputs:
         self._folder = folder
         self._config = ""
         self._place_of_line: list[Place] = []
+        self._key_of_flag: dict[str, str] = {}
 
     def save_config(self, config: Mapping[str, object]) -> Path:
         """Its relative paths are taken from the working directory."""
@@ -37,14 +39,20 @@ class Inputs:
 
     def override(self, key: str, value: object) -> str:
         """The argument of --set."""
-        return f"{key}=" + " ".join(line for _, line in self._lines(value, tuple(key.split("."))))
+        text = " ".join(line for _, line in self._lines(value, tuple(key.split("."))))
+        self._key_of_flag |= {f"--set {key}={shown}: ": f"{key}: " for shown in (text, "...")}
+        if len(text) > _LONGEST_ARGUMENT:
+            text = f"@{self._save(text.encode(), '.yaml')}"
+        return f"{key}={text}"
 
     def with_keys(self, message: str) -> str:
-        """Names places in the saved config by their keys, since the user never saw its lines."""
+        """Names places by their keys, since the user saw neither the saved config nor the flags."""
 
         def name(found: re.Match[str]) -> str:
             return ".".join(self._place_of_line[int(found[1]) - 1]) or "config"
 
+        for flag, key in self._key_of_flag.items():
+            message = message.replace(flag, key)
         return (
             re.sub(rf"{re.escape(self._config)}:(\d+):\d+", name, message)
             if self._config
@@ -54,7 +62,7 @@ class Inputs:
     def _lines(self, value: object, place: Place, key: str = "") -> Iterator[tuple[Place, str]]:
         """Flow-style YAML, with a line for each key."""
         if hasattr(value, "__array__"):
-            value = self._plain(np.asarray(value), place)
+            value = self._plain(value, place)
         if isinstance(value, Mapping):
             entries = [(str(name), item, f"{_quoted(str(name))}: ") for name, item in value.items()]
         elif _is_list(value) and isinstance(value, Sequence) and any(map(_is_nested, value)):
@@ -70,7 +78,8 @@ class Inputs:
             yield last_place, last + ","
         yield place, closing
 
-    def _plain(self, array: NDArray[np.generic], place: Place) -> object:
+    def _plain(self, value: object, place: Place) -> object:
+        array = np.asanyarray(value)
         is_property = len(place) == 3 and place[0] == "materials" and place[2] != "poles"
         is_per_axis = (
             array.shape == (3,) and place[-1:] and place[-1] in _KEYS_WITH_A_VALUE_PER_AXIS
@@ -78,12 +87,15 @@ class Inputs:
         is_file = place[:1] == ("materials",) and place[-1] == "file"
         if array.ndim == 0 or is_per_axis or not (is_property or is_file):
             return array.tolist()
-        if array.dtype.kind not in "iuf":
-            raise InputError(f"{'.'.join(place)}: a model needs real numbers, not {array.dtype}")
+        array, keys = describe_model(value, ".".join(place))
+        if is_file and keys:
+            raise InputError(
+                f"{'.'.join(place)}: labels would be lost here; give its `values`, with `axes`"
+            )
         contents = io.BytesIO()
         np.save(contents, array)
         path = self._save(contents.getbuffer(), ".npy")
-        return path if is_file else {"file": path}
+        return path if is_file else {"file": path} | keys
 
     def _save(self, contents: bytes | memoryview, ending: str) -> Path:
         path = self._folder / (hashlib.sha256(contents).hexdigest()[:16] + ending)
@@ -111,7 +123,7 @@ def _one_line(value: object, place: Place) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, os.PathLike) or (isinstance(value, str) and place[-1] in _PATH_KEYS):
-        return _quoted(str(Path(value).absolute()))
+        return _quoted(str(Path(value).expanduser().absolute()))
     if isinstance(value, float) and not math.isfinite(value):
         return str(value).replace("inf", ".inf").replace("nan", ".nan")
     if value is None or isinstance(value, bool | int | float | str):

@@ -1,11 +1,14 @@
 """Running one job."""
 
 import atexit
+import inspect
 import os
+import re
+import shlex
 import shutil
 import tempfile
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +18,7 @@ from undula.program import find_program, follow
 from undula.results import Results, open_results
 
 Config = str | os.PathLike[str] | Mapping[str, object]
+Backend = Literal["auto", "cpu", "cuda", "hip"]
 
 _BAD_INPUT = 2
 _STOPPED = 75
@@ -25,7 +29,7 @@ def run(
     output: str | os.PathLike[str] | None = None,
     *,
     ranks: int = 1,
-    backend: Literal["auto", "cpu", "cuda", "hip"] = "auto",
+    backend: Backend = "auto",
     changes: Mapping[str, object] | None = None,
     overwrite: bool = False,
     resume: bool = False,
@@ -37,13 +41,14 @@ def run(
 
     Args:
         config: The path of a config, or a dict with the same keys. In a dict, a material's
-            property may be a numpy array, shaped (z, y, x), and paths are relative to the
-            working directory.
+            property may be a numpy array, shaped (z, y, x), or a DataArray over x, y and z;
+            paths are relative to the working directory.
         output: The folder for results. By default it is a config's path with `.out`; for a dict,
             a temporary folder that lasts until Python exits.
         ranks: How many MPI ranks to start.
         backend: Where to compute.
         changes: Values by dotted key, as `--set` takes them: `{"grid.spacing": "1 mm"}`.
+            They may hold what a dict may, and their paths too start from the working directory.
         overwrite: Replace earlier results in the folder.
         resume: Go on from its checkpoint; a finished run is only opened.
         progress: Print the program's plan and progress.
@@ -58,42 +63,82 @@ def run(
     """
     if ranks < 1:
         raise InputError(f"ranks: {ranks} is too few; give 1 or more")
-    folder = output_folder(config, output)
-    inputs = Inputs(folder / "inputs")
-    path = inputs.save_config(config) if isinstance(config, Mapping) else Path(config)
-    command = [find_program(), "run", "--output", str(folder), "--backend", backend, *options]
-    command += ["--overwrite"] * overwrite + ["--resume"] * resume
-    for key, value in (changes or {}).items():
-        command += ["--set", inputs.override(key, value)]
-    if ranks > 1 or launcher:
-        command[:0] = [*(launcher or [os.environ.get("MPIEXEC", "mpiexec")]), "-n", str(ranks)]
-
-    status, messages = follow([*command, "--", str(path)], progress)
-    lines = inputs.with_keys(messages).splitlines()
-    for line in lines:
-        if _is_warning(line):
-            warnings.warn(line.replace(" warning:", "", 1), RunWarning, stacklevel=2)
-    reason = "\n".join(line for line in lines if not _is_warning(line))
-    if status == _BAD_INPUT:
-        raise InputError(reason)
+    folder = output_folder(config, output, resume=resume)
+    arguments = ["run", "--output", str(folder), "--backend", backend, *_split(options)]
+    arguments += ["--overwrite"] * overwrite + ["--resume"] * resume
+    words = launcher or os.environ.get("MPIEXEC", "mpiexec")
+    start = [*_split(words), "-n", str(ranks)]
+    command = [*(start if ranks > 1 or launcher else ()), find_program(), *arguments]
+    status, reason = _call(command, config, changes, folder, progress, _warn)
     if status == _STOPPED:
-        raise RunStoppedError(f"the run in {folder} stopped early; go on with resume=True")
-    if status != 0:
-        raise RunError(reason or f"undula ended with status {status}")
+        raise RunStoppedError(
+            f"the run stopped early; go on with output={str(folder)!r}, resume=True"
+        )
+    _require_success(status, reason)
     return open_results(folder)
 
 
+def check(config: Config, changes: Mapping[str, object], folder: Path) -> None:
+    """Raises what `run` would for a wrong config. Only `inputs` are saved in the folder."""
+    command = [find_program(), "check"]
+    _require_success(*_call(command, config, changes, folder, progress=False, warn=lambda _: None))
+
+
 def output_folder(
-    config: Config, output: str | os.PathLike[str] | None, ending: str = ".out"
+    config: Config, output: str | os.PathLike[str] | None, ending: str = ".out", *, resume: bool
 ) -> Path:
     if output is not None:
-        return Path(output).absolute()
+        return Path(output).expanduser().absolute()
     if not isinstance(config, Mapping):
-        return Path(config).absolute().with_suffix(ending)
+        return Path(config).expanduser().absolute().with_suffix(ending)
+    if resume:
+        raise InputError("resume: a dict has no folder of its own; name one with `output`")
     folder = tempfile.mkdtemp(prefix="undula-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
 
 
-def _is_warning(line: str) -> bool:
-    return ": warning: " in line
+def _call(
+    command: list[str],
+    config: Config,
+    changes: Mapping[str, object] | None,
+    folder: Path,
+    progress: bool,
+    warn: Callable[[str], None],
+) -> tuple[int, str]:
+    """The exit status and the errors. They and the warnings are in Python's terms."""
+    inputs = Inputs(folder / "inputs")
+    path = inputs.save_config(config) if isinstance(config, Mapping) else Path(config).expanduser()
+    for key, value in (changes or {}).items():
+        command = [*command, "--set", inputs.override(key, value)]
+    status, errors = follow(
+        [*command, "--", str(path)], progress, lambda line: warn(inputs.with_keys(line))
+    )
+    errors = re.sub(r"(?<=with )(--overwrite|--resume|-o)\b", _as_argument, errors)
+    return status, inputs.with_keys(errors)
+
+
+def _warn(message: str) -> None:
+    """At the user's line, however deep this is in the package."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, RunWarning, stacklevel=level)
+
+
+def _split(words: Sequence[str]) -> Sequence[str]:
+    """A text is a command line, unless it is the name of a program."""
+    if not isinstance(words, str):
+        return words
+    return [words] if shutil.which(words) else shlex.split(words)
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    return "`output`" if flag[0] == "-o" else f"{flag[0][2:]}=True"
+
+
+def _require_success(status: int, reason: str) -> None:
+    if status == _BAD_INPUT:
+        raise InputError(reason)
+    if status != 0:
+        raise RunError(reason or f"undula ended with status {status}")

@@ -3,24 +3,39 @@
 import itertools
 import numbers
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
 import xarray as xr
 
-from undula.errors import InputError
+from undula.errors import InputError, RunStoppedError, RunWarning
 from undula.results import Results
-from undula.running import Config, output_folder, run
+from undula.running import Backend, Config, check, output_folder, run
+from undula.stacking import interleaved_axes, stack, with_shared_labels
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class _Settings(TypedDict, total=False):
+    ranks: int
+    backend: Backend
+    overwrite: bool
+    resume: bool
+    progress: bool
+    launcher: Sequence[str]
+    options: Sequence[str]
 
 
 class Sweep(Mapping[str, xr.Dataset]):
     """Each monitor of all the runs, with a leading axis for each key that was varied.
 
-    A monitor is read, whole, when it is asked for. Where the runs' own axes differ, as their times
-    do with the spacing, it has all their labels, and NaN at those that a run lacks.
+    Values are read on demand. Where the runs' own axes differ, as their times do with the spacing,
+    it has all their labels, and NaN at those that a run lacks.
 
     Attributes:
-        runs: The results of each run, which load lazily. The last key varies fastest.
+        runs: The results of each run. The last key varies fastest.
     """
 
     def __init__(self, runs: list[Results], values: Mapping[str, Sequence[object]]) -> None:
@@ -28,11 +43,23 @@ class Sweep(Mapping[str, xr.Dataset]):
         self._axes = {key: _labels(each) for key, each in values.items()}
 
     def __getitem__(self, name: str) -> xr.Dataset:
-        stacks = [results[name] for results in self.runs]
-        for key, labels in reversed(self._axes.items()):
-            groups = [stacks[n : n + len(labels)] for n in range(0, len(stacks), len(labels))]
-            stacks = [_stacked(group, key).assign_coords({key: labels}) for group in groups]
-        return stacks[0]
+        runs = with_shared_labels([results[name] for results in self.runs])
+        axes = {
+            f"{key}_value" if key in runs[0].variables else key: labels
+            for key, labels in self._axes.items()
+        }
+        stacked = stack(runs, axes)
+        if differing := interleaved_axes(runs, stacked):
+            warnings.warn(
+                f"the runs differ in the {', '.join(differing)} of {name!r}, so each has NaN "
+                "between its values; give them one `time.step` and grid, or take one from `runs`",
+                RunWarning,
+                stacklevel=2,
+            )
+        return stacked
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.runs[0]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.runs[0])
@@ -50,9 +77,11 @@ def sweep(
     output: str | os.PathLike[str] | None = None,
     *,
     changes: Mapping[str, object] | None = None,
-    **settings: Any,
+    **settings: "Unpack[_Settings]",
 ) -> Sweep:
     """Run a job once for every combination of some keys' values, one run after another.
+
+    All of them are checked before the first starts.
 
     Args:
         config: As for `run`.
@@ -63,24 +92,35 @@ def sweep(
         changes: What is the same in every run, as for `run`.
         **settings: The other arguments of `run`. With `resume=True`, finished runs are kept.
     """
-    listed = {key: [] if isinstance(each, str) else list(each) for key, each in values.items()}
-    for key, each in listed.items():
-        if not each:
-            raise InputError(f"{key}: give it a list of at least one value")
-    folder = output_folder(config, output, ".sweep")
-    runs = []
-    for number, chosen in enumerate(itertools.product(*listed.values())):
-        all_changes = {**(changes or {}), **dict(zip(listed, chosen, strict=True))}
-        runs.append(run(config, folder / f"{number:04d}", changes=all_changes, **settings))
+    listed = {key: _listed(key, each) for key, each in values.items()}
+    folder = output_folder(config, output, ".sweep", resume=settings.get("resume", False))
+    # Later changes win, so the varied keys come last.
+    shared = {key: value for key, value in (changes or {}).items() if key not in listed}
+    jobs = {
+        folder / f"{number:04d}": shared | dict(zip(listed, chosen, strict=True))
+        for number, chosen in enumerate(itertools.product(*listed.values()))
+    }
+    for place, its_changes in jobs.items():
+        check(config, its_changes, place)
+    try:
+        runs = [run(config, place, changes=its, **settings) for place, its in jobs.items()]
+    except RunStoppedError as stop:
+        raise RunStoppedError(
+            f"the sweep stopped early; go on with output={str(folder)!r}, resume=True"
+        ) from stop
     return Sweep(runs, listed)
+
+
+def _listed(key: str, values: object) -> list[object]:
+    is_single = isinstance(values, str | Mapping)
+    listed = list(values) if isinstance(values, Iterable) and not is_single else []
+    if not listed:
+        raise InputError(f"{key}: give it a list of at least one value")
+    return listed
 
 
 def _labels(values: Sequence[object]) -> list[object]:
     alike = any(all(isinstance(value, kind) for value in values) for kind in (numbers.Real, str))
+    if not alike and all(isinstance(value, numbers.Real | str) for value in values):
+        return list(map(str, values))
     return list(values if alike else range(len(values)))
-
-
-def _stacked(datasets: list[xr.Dataset], key: str) -> xr.Dataset:
-    return xr.concat(
-        datasets, key, data_vars="all", coords="different", compat="equals", join="outer"
-    )

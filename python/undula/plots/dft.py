@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from undula.plots.figure import Picture, height_for, new_figure, spread
+from undula.plots.frequency_panels import add_wavelengths
 from undula.plots.image import magnitude_scale, phase_scale
 from undula.plots.probe import MOST_CURVES, position_axis
 from undula.plots.sections import Plane, sections
@@ -97,7 +98,9 @@ def _spectra(spectra: Sequence[xr.DataArray], labels: Sequence[str]) -> Figure:
     order = np.argsort(frequencies.values)
     values = np.array([spectrum.values[order] for spectrum in spectra])
     along = unit.convert(frequencies)[order]
-    return _curves(spectra[0], unit.label("frequency"), along, values, labels)
+    figure = _curves(spectra[0], unit.label("frequency"), along, values, labels)
+    add_wavelengths(figure.axes[0], unit, along[0])
+    return figure
 
 
 def _curves(

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
 from undula.plots.figure import new_figure, one_line
-from undula.plots.units import choose_unit, unit_for
+from undula.plots.units import Unit, choose_unit, unit_for
 
 SPEED_OF_LIGHT = 299_792_458.0
 LOWEST_OPTICAL_HERTZ = 1e13
@@ -42,6 +42,20 @@ def add_legend(panel: Axes, labels: Sequence[str]) -> None:
         text.set_text(one_line(label, 30))
 
 
+def add_wavelengths(panel: Axes, frequency_unit: Unit, lowest: float) -> None:
+    """Along the top, if the lowest frequency is that of light."""
+    if lowest * frequency_unit.factor < LOWEST_OPTICAL_HERTZ:
+        return
+    unit = choose_unit("m", SPEED_OF_LIGHT / (lowest * frequency_unit.factor))
+    product = SPEED_OF_LIGHT / (frequency_unit.factor * unit.factor)
+
+    def convert(values: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(product / np.maximum(values, 1e-9))
+
+    top = panel.secondary_xaxis("top", functions=(convert, convert))
+    top.set_xlabel(unit.label("wavelength in vacuum"))
+
+
 class SpectrumFigure:
     """Panels, one above the other. Light also gets an axis of wavelength, along the top."""
 
@@ -67,8 +81,8 @@ class SpectrumFigure:
         panel.label_outer()
         if any(label for label, _ in curves):
             add_legend(panel, [label for label, _ in curves])
-        if first is None and self._along[0] * self._unit.factor >= LOWEST_OPTICAL_HERTZ:
-            self._add_wavelengths(panel)
+        if first is None:
+            add_wavelengths(panel, self._unit, self._along[0])
         return panel
 
     def add_decibels(self, quantity: str, powers: Sequence[Curve]) -> Axes:
@@ -82,13 +96,3 @@ class SpectrumFigure:
             margin = max(0.05 * (top - bottom), 0.05)
             panel.set_ylim(bottom - margin, top + margin)
         return panel
-
-    def _add_wavelengths(self, panel: Axes) -> None:
-        unit = choose_unit("m", SPEED_OF_LIGHT / (self._along[0] * self._unit.factor))
-        product = SPEED_OF_LIGHT / (self._unit.factor * unit.factor)
-
-        def convert(values: ArrayLike) -> NDArray[np.float64]:
-            return np.asarray(product / np.maximum(values, 1e-9))
-
-        top = panel.secondary_xaxis("top", functions=(convert, convert))
-        top.set_xlabel(unit.label("wavelength in vacuum"))

@@ -1,0 +1,46 @@
+"""What an array says of itself as a model: its values, and perhaps its axes and place."""
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from undula.errors import InputError
+
+_METRES = {"m", "metre", "metres", "meter", "meters"}
+
+
+def describe_model(model: object, where: str) -> tuple[NDArray[np.generic], dict[str, object]]:
+    """The values, and the keys that go beside `file` in a config."""
+    if np.ma.is_masked(model):  # type: ignore[no-untyped-call, unused-ignore]
+        raise InputError(f"{where}: a model needs a value everywhere; fill what is masked")
+    keys: dict[str, object] = {}
+    if isinstance(model, xr.DataArray) and set(model.dims) & set("xyz"):
+        if not set(model.dims) <= set("xyz"):
+            raise InputError(f"{where}: its axes are {model.dims}; name them all x, y or z")
+        model = model.sortby([axis for axis in model.dims if axis in model.coords])
+        keys = {"axes": "".join(map(str, model.dims))} | _extent(model, where)
+    values = np.asarray(model)
+    if values.dtype.kind not in "iuf":
+        raise InputError(f"{where}: a model needs real numbers, not {values.dtype}")
+    return values, keys
+
+
+def _extent(model: xr.DataArray, where: str) -> dict[str, object]:
+    placed = [axis for axis in model.dims if axis in model.coords]
+    if not placed:
+        return {}
+    if len(placed) < model.ndim:
+        raise InputError(f"{where}: give coordinates to all of its axes, or to none")
+    ends = [_ends(model[axis], where) if axis in placed else (0.0, 0.0) for axis in "xyz"]
+    return {"min": [low for low, _ in ends], "max": [high for _, high in ends]}
+
+
+def _ends(axis: xr.DataArray, where: str) -> tuple[float, float]:
+    if axis.attrs.get("units", "m") not in _METRES or axis.dtype.kind not in "iuf" or not axis.size:
+        raise InputError(f"{where}: give its {axis.name} in metres")
+    low, high = float(axis[0]), float(axis[-1])
+    if not abs(axis.values - np.linspace(low, high, axis.size)).max() <= (
+        0.01 * (high - low) / axis.size
+    ):
+        raise InputError(f"{where}: its {axis.name} is unevenly spaced; resample it with `interp`")
+    return low, high
