@@ -10,7 +10,8 @@ _undula_words() {
         --halos) echo auto device staged && return ;;
     esac
     if [[ $3 != -* ]]; then
-        shared=$(dirname -- "$(realpath -- "$(command -v undula)")")/../share/undula
+        # Another shell sees past an alias or a function of that name.
+        shared=$(dirname -- "$(realpath -- "$(sh -c 'command -v undula')")")/../share/undula
         case $2 in
             init) ls -- "$shared/examples" ;;
             bench) basename -s .yaml -- "$shared"/configs/bench/*.yaml ;;

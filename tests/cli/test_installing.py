@@ -6,15 +6,18 @@ scripts/test-packages tries the packages themselves, which takes too long to do 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 import jsonschema
 import pytest
 import yaml
 
 from program import ROOT, UNDULA, undula
+from undula import __version__
 
 
 def output_of(*command, **options):
@@ -32,6 +35,7 @@ def tree(tmp_path_factory):
 def test_a_moved_tree_runs_and_draws_its_own_example(tree, tmp_path):
     (tree / "share/undula/examples/dipole_antenna/mark.txt").write_text("not the checkout's")
     environment = os.environ | {"UNDULA_PYTHON": sys.executable, "PYTHONPATH": "", "UNDULA": ""}
+    (tmp_path / "undula.py").write_text("raise SystemExit")
     for arguments in (
         ["init", "dipole_antenna", "."],
         ["run", "dipole.yaml"],
@@ -45,6 +49,14 @@ def test_a_moved_tree_runs_and_draws_its_own_example(tree, tmp_path):
     assert output_of(sys.executable, "-c", found, env=environment).strip() == str(
         tree / "bin/undula"
     )
+
+
+def test_the_installed_manual_has_all_that_it_links_to(tree):
+    pages = list((tree / "share/undula").rglob("*.md"))
+    assert len(pages) > 30
+    for page in pages:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page}: {target}"
 
 
 def completions(tree, *words):
@@ -73,6 +85,27 @@ def test_completion_knows_every_command_option_and_example(tree):
     assert completions(tree, "init", "pa") == {"patch_antenna"}
     assert completions(tree, "bench", "e") == {"elastic"}
     assert completions(tree, "run", "") == set()
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="there is no zsh")
+def test_tab_completes_in_zsh(tree, tmp_path):
+    (tmp_path / "job.yaml").touch()
+    typed = [
+        'fpath=("$TREE/share/zsh/site-functions" $fpath); autoload -U compinit; compinit -u -D',
+        'undula() { print -r "$*" >>completed }',
+        *(f"undula {start}\t" for start in ("ch", "run --back\tcu", "init pat", "run j")),
+        "exit",
+    ]
+    terminal = """zmodload zsh/zpty; zpty shell zsh -fi
+        for line; do zpty -w shell "$line"; done; while zpty -r shell line; do :; done"""
+    environment = {"PATH": f"{tree}/bin:{os.environ['PATH']}", "TREE": str(tree)}
+    output_of("zsh", "-fc", terminal, "zsh", *typed, cwd=tmp_path, env=environment, timeout=60)
+    assert (tmp_path / "completed").read_text().splitlines() == [
+        "check",
+        "run --backend cuda",
+        "init patch_antenna",
+        "run job.yaml",
+    ]
 
 
 def test_init_lists_the_examples():
@@ -105,6 +138,18 @@ def test_init_gives_an_editor_the_schema_and_replaces_nothing(tmp_path):
     assert "is not an example" in undula("init", "../docs", status=2).stderr
 
 
+def test_examples_share_a_folder_and_their_links_still_lead_to_the_manual(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    examples = [path.name for path in (ROOT / "examples").iterdir()]
+    for name in examples:
+        undula("init", name, tmp_path)
+    assert (tmp_path / "README.md").read_text() == "mine"
+    notes = "".join((tmp_path / f"{name}.md").read_text() for name in examples)
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", notes)
+    assert links
+    assert [link for link in links if not (tmp_path / unquote(link)).exists()] == []
+
+
 def test_every_package_has_the_programs_version_and_the_same_dependencies():
     tomllib = pytest.importorskip("tomllib")
     wheel, package = (
@@ -112,10 +157,6 @@ def test_every_package_has_the_programs_version_and_the_same_dependencies():
         for name in ("pyproject.toml", "python/pyproject.toml")
     )
     version = undula("--version").stdout.split()[1]
-    assert (
-        package["version"]
-        == yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"]
-        == version
-    )
+    assert __version__ == yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == version
     assert wheel["dependencies"] == package["dependencies"]
     assert wheel["optional-dependencies"].items() <= package["optional-dependencies"].items()

@@ -46,7 +46,17 @@ def test_a_tutorial_prints_the_numbers_in_its_comments(tmp_path, page):
         for value, line in zip(printed, promised, strict=True):
             figure = line.split("# ")[-1]
             last_digit = 10.0 ** -len(figure.split(".")[1])
-            assert float(value) == pytest.approx(float(figure), abs=last_digit), line
+            assert float(value) == pytest.approx(float(figure), abs=0.6 * last_digit), line
+
+
+def test_the_python_page_runs_after_the_readme(tmp_path):
+    (tmp_path / "ball.yaml").write_text(blocks(ROOT / "README.md", "yaml")[0])
+    output_of(["undula", "run", "ball.yaml"], tmp_path)
+    printed = output_of(
+        [sys.executable, "-c", "".join(blocks(ROOT / "docs" / "python.md", "python"))], tmp_path
+    )
+    assert "('geometry.0.radius', 'materials.glass.permittivity', 'time', 'point')" in printed
+    assert "V/m" in printed
 
 
 def job_around(size, cells, band, **more):
