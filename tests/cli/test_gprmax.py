@@ -179,7 +179,7 @@ def test_all_that_cannot_be_carried_over_is_refused_by_name_and_line(tmp_path):
         "#fractal_box: 0 0 0 0.1 0.04 0.002 1.5 1 1 1 9 soil ground": "1: #fractal_box: fractals",
         "#transmission_line: z 0.04 0.04 0 50 wave": "1: #transmission_line:",
         "#material: 4 0 1 2 ferrite": "18: #material: magnetic loss",
-        "#add_dispersion_debye: 9" + " 1 1e-9" * 9 + " soil": "24: #add_dispersion_debye: ",
+        "#add_dispersion_debye: 10" + " 1 1e-9" * 10 + " soil": "24: #add_dispersion_debye: ",
         "#box: 0 0 0 0.1 0,04 0.002 pec": "17: #box: expected a number",
         "#box: 0 0 0 0.2 0.04 0.002 pec": "13: #box: x = 0.2 lies outside",
         "#sphere: 0 0 0 0.01 sand": "21: #sphere: there is no material 'sand'",

@@ -182,10 +182,6 @@ class MonitorResolver {
           "the run is too short for a true transform; make it at least {}, and the waves' travel time",
           with_prefix(needed, "s")));
     }
-    if (request_.kind == MonitorKind::s_parameters && !steady &&
-        start.value_or(0) > std::max(span_of(waveform)[0], 0.0))
-      at_["start"].warn(
-          "this leaves out some of the pulse that enters the port, which spoils S; remove 'start'");
     start_at(start.value_or(steady ? std::max(duration - needed, 0.0) : 0), 3);
   }
 

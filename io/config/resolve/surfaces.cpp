@@ -6,6 +6,7 @@
 #include "solvers/core/text.hpp"
 #include "solvers/geometry/shape_queries.hpp"
 #include "solvers/numerics/band_samples.hpp"
+#include "solvers/numerics/signal.hpp"
 #include "solvers/physics/maxwell/dielectric.hpp"
 
 namespace undula {
@@ -219,15 +220,20 @@ void resolve_surface(const Resolution& resolution, const Cursor& at, ModeMonitor
   request.points = *surface;
 }
 
-void resolve_surface(const Resolution& resolution, const Cursor& at, NetworkConfig& /*given*/,
+void resolve_surface(const Resolution& resolution, const Cursor& at, NetworkConfig& given,
                      MonitorRequest& request) {
   constexpr std::size_t kLongestName = 240;  // with the endings, a file name's 255 bytes
   request.kind = MonitorKind::s_parameters;
   if (request.name.size() > kLongestName) at.error("this monitor's name is too long for a file; shorten it");
-  if (resolution.sources_known && !resolution.scenario.sources.empty() &&
-      !resolution.scenario.driven_by_one_port())
+  if (!resolution.sources_known || resolution.scenario.sources.empty()) return;
+  if (!resolution.scenario.driven_by_one_port())
     at.error(
         "S-parameters need one port to be driven at a time; give the job a single source, of 'type: port'");
+  const Waveform& waveform = *resolution.scenario.sources.front().waveform;
+  if (!std::holds_alternative<Sine>(waveform) &&
+      given.start.value_or(0) > std::max(span_of(waveform)[0], 0.0))
+    at["start"].warn(
+        "this leaves out some of the pulse that enters the port, which spoils S; remove 'start'");
 }
 
 }  // namespace undula
