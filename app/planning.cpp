@@ -6,6 +6,7 @@
 #include "app/failure.hpp"
 #include "app/warnings.hpp"
 #include "io/config/config.hpp"
+#include "io/formats/strings.hpp"
 #include "io/formats/text_file.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text.hpp"
@@ -18,7 +19,12 @@ std::vector<std::string> read_overrides(std::vector<std::string> overrides, cons
     const std::size_t value = assignment.find('=') + 1;
     if (value == 0 || assignment[value] != '@') continue;
     std::string text;
-    on_root(world, [&] { text = read_text_file(assignment.substr(value + 1)); });
+    on_root(world, [&] {
+      if (value + 1 == assignment.size())
+        throw InputError("--set " + assignment + ": name a file after the @");
+      text = read_text_file(assignment.substr(value + 1));
+      if (trimmed(text).empty()) throw InputError("--set " + assignment + ": the file is empty");
+    });
     assignment = assignment.substr(0, value) + world.broadcast(text);
   }
   return overrides;

@@ -51,6 +51,8 @@ int Diagnostics::add_origin(std::string name) {
 }
 
 std::string Diagnostics::prefix(const Location& where) const {
+  if (where.origin > 0 && where.line > 1)
+    return fmt::format("{}, line {}: ", origins_[where.origin], where.line);
   if (where.origin > 0) return origins_[where.origin] + ": ";
   return fmt::format("{}:{}:{}: ", origins_.front(), where.line, where.column);
 }

@@ -68,12 +68,20 @@ Node* descend(Node& parent, const std::string& step, const Location& here, Diagn
   return &parent.items[index];
 }
 
+/// Nothing but spaces and comments.
+bool is_blank(std::string_view text) {
+  text = trimmed(text);
+  while (text.starts_with('#')) text = trimmed(text.substr(std::min(text.find('\n'), text.size())));
+  return text.empty();
+}
+
 }  // namespace
 
 void apply_override(Node& root, const std::string& assignment, Diagnostics& diagnostics) {
   constexpr std::size_t kLongestQuoted = 100;
   const std::size_t equals = std::min(assignment.find('='), assignment.size());
-  const bool long_value = assignment.size() - equals > kLongestQuoted;
+  const bool long_value =
+      assignment.size() - equals > kLongestQuoted || assignment.find('\n', equals) != std::string::npos;
   const Location here{
       diagnostics.add_origin("--set " + (long_value ? assignment.substr(0, equals) + "=..." : assignment))};
   const std::vector<std::string> steps = steps_of(std::string(trimmed(assignment.substr(0, equals))));
@@ -93,6 +101,8 @@ void apply_override(Node& root, const std::string& assignment, Diagnostics& diag
     if (target == nullptr) return;
   }
   if (value.kind == Kind::null) {
+    if (is_blank(assignment.substr(equals + 1)))
+      return diagnostics.error(here, "this holds no value; to remove the key, write null");
     if (parent->items.size() > siblings)
       diagnostics.error(here, fmt::format("there is no '{}' to remove", steps.back()));
     parent->items.erase(parent->items.begin() + (target - parent->items.data()));

@@ -1,4 +1,6 @@
-"""What an array says of itself as a model: its values, and perhaps its axes and place."""
+"""What an array says of itself as a model: its values, and perhaps its axes, place and unit."""
+
+from typing import TypeGuard
 
 import numpy as np
 import xarray as xr
@@ -9,16 +11,26 @@ from undula.errors import InputError
 _METRES = {"m", "metre", "metres", "meter", "meters"}
 
 
+def is_labelled(array: object) -> TypeGuard[xr.DataArray]:
+    """Whether its axes have coordinates, or the names of directions."""
+    return isinstance(array, xr.DataArray) and any(
+        axis in array.coords or str(axis).lower() in set("xyz") for axis in array.dims
+    )
+
+
 def describe_model(model: object, where: str) -> tuple[NDArray[np.generic], dict[str, object]]:
     """The values, and the keys that go beside `file` in a config."""
     if np.ma.is_masked(model):  # type: ignore[no-untyped-call, unused-ignore]
         raise InputError(f"{where}: a model needs a value everywhere; fill what is masked")
     keys: dict[str, object] = {}
-    if isinstance(model, xr.DataArray) and set(model.dims) & set("xyz"):
+    if is_labelled(model):
+        model = model.rename({axis: str(axis).lower() for axis in model.dims})
         if not set(model.dims) <= set("xyz"):
             raise InputError(f"{where}: its axes are {model.dims}; name them all x, y or z")
         model = model.sortby([axis for axis in model.dims if axis in model.coords])
         keys = {"axes": "".join(map(str, model.dims))} | _extent(model, where)
+    if isinstance(model, xr.DataArray) and model.attrs.get("units", "1") not in ("", "1"):
+        keys["unit"] = model.attrs["units"]
     values = np.asarray(model)
     if values.dtype.kind not in "iuf":
         raise InputError(f"{where}: a model needs real numbers, not {values.dtype}")

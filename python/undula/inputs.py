@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from undula.array_model import describe_model
+from undula.array_model import describe_model, is_labelled
 from undula.errors import InputError
 
 Place = tuple[str, ...]
@@ -63,6 +63,9 @@ class Inputs:
         """Flow-style YAML, with a line for each key."""
         if hasattr(value, "__array__"):
             value = self._plain(value, place)
+        if isinstance(value, Mapping) and hasattr(value.get("file"), "__array__"):
+            others = {name: item for name, item in value.items() if name != "file"}
+            value = self._model(value["file"], place) | others
         if isinstance(value, Mapping):
             entries = [(str(name), item, f"{_quoted(str(name))}: ") for name, item in value.items()]
         elif _is_list(value) and isinstance(value, Sequence) and any(map(_is_nested, value)):
@@ -80,30 +83,38 @@ class Inputs:
 
     def _plain(self, value: object, place: Place) -> object:
         array = np.asanyarray(value)
-        is_property = len(place) == 3 and place[0] == "materials" and place[2] != "poles"
-        is_per_axis = (
-            array.shape == (3,) and place[-1:] and place[-1] in _KEYS_WITH_A_VALUE_PER_AXIS
-        )
-        is_file = place[:1] == ("materials",) and place[-1] == "file"
-        if array.ndim == 0 or is_per_axis or not (is_property or is_file):
+        if array.ndim == 0 or place[:1] != ("materials",):
             return array.tolist()
+        if place[-1] == "file":
+            model = self._model(value, place)
+            if len(model) > 1:
+                raise InputError(
+                    f"{'.'.join(place)}: its axes and unit have no place here; "
+                    f"change all of {'.'.join(place[:-1])}"
+                )
+            return model["file"]
+        is_property = len(place) == 3 and place[2] != "poles"
+        is_per_axis = array.shape == (3,) and place[-1] in _KEYS_WITH_A_VALUE_PER_AXIS
+        if is_property and (is_labelled(value) or not is_per_axis):
+            return self._model(value, place)
+        return array.tolist()
+
+    def _model(self, value: object, place: Place) -> dict[str, object]:
         array, keys = describe_model(value, ".".join(place))
-        if is_file and keys:
-            raise InputError(
-                f"{'.'.join(place)}: labels would be lost here; give its `values`, with `axes`"
-            )
         contents = io.BytesIO()
         np.save(contents, array)
-        path = self._save(contents.getbuffer(), ".npy")
-        return path if is_file else {"file": path} | keys
+        return {"file": self._save(contents.getbuffer(), ".npy")} | keys
 
     def _save(self, contents: bytes | memoryview, ending: str) -> Path:
         path = self._folder / (hashlib.sha256(contents).hexdigest()[:16] + ending)
-        if not path.exists():
-            self._folder.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_suffix(f".{os.getpid()}.tmp")
-            unfinished.write_bytes(contents)
-            unfinished.replace(path)
+        unfinished = path.with_suffix(f".{os.getpid()}.tmp")
+        try:
+            if not path.exists():
+                self._folder.mkdir(parents=True, exist_ok=True)
+                unfinished.write_bytes(contents)
+                unfinished.replace(path)
+        except OSError as error:
+            raise InputError(f"{self._folder}: cannot be written: {error.strerror}") from error
         return path
 
 

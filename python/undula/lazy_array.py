@@ -7,48 +7,30 @@ from typing import Any
 import h5py
 import numpy as np
 from numpy.typing import NDArray
-from xarray.backends import BackendArray
-from xarray.core import indexing
 
 from undula.hdf5 import reading
+from undula.on_demand import OnDemand, Selection, slice_if_even
 from undula.parts import Part, list_parts
 
 # HDF5 keeps each part open until the index is closed, and fills in NaN once it runs out of file
 # descriptors. So a long run, or a survey of many shots, is read in batches.
 PARTS_PER_BATCH = 64
 
-Selection = list[NDArray[np.intp]]  # rising indices along each axis
 
-
-class LazyArray(BackendArray):
+class LazyArray(OnDemand):
     """Holds no open file, so it can be copied and pickled, and outlives its `Results`."""
 
     def __init__(self, dataset: h5py.Dataset, path: Path) -> None:
-        self.shape: tuple[int, ...] = dataset.shape
-        self.dtype: np.dtype[Any] = dataset.dtype
+        self.shape = dataset.shape
+        self.dtype = dataset.dtype
         self._path = path
         self._name: str = dataset.name
         self._parts = list_parts(dataset, path.parent)
 
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        return indexing.explicit_indexing_adapter(
-            key, self.shape, indexing.IndexingSupport.OUTER_1VECTOR, self._read
-        )
-
-    def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
-        """`key` has, for each axis, an integer, a rising slice or (once at most) a sorted array."""
-        chosen = [np.arange(size)[index] for size, index in zip(self.shape, key, strict=True)]
-        selection = [np.atleast_1d(axis) for axis in chosen]
-        values = np.empty([axis.size for axis in selection], self.dtype)
-        if values.size > 0:
-            for batch, target in _verified_batches(self._parts, selection, values):
-                indices = tuple(
-                    axis if np.ndim(index) else _as_slice(axis)
-                    for axis, index in zip(batch, key, strict=True)
-                )
-                with reading(self._path) as file:
-                    target[...] = file[self._name][indices]
-        return values.reshape([axis.size for axis in chosen if axis.ndim])
+    def fill(self, values: NDArray[Any], selection: Selection) -> None:
+        for batch, target in _verified_batches(self._parts, selection, values):
+            with reading(self._path) as file:
+                target[...] = file[self._name][tuple(map(slice_if_even, batch))]
 
 
 def _verified_batches(
@@ -77,8 +59,3 @@ def _holds_some(part: Part, selection: Selection) -> bool:
         indices.searchsorted(start) < indices.searchsorted(stop)
         for indices, start, stop in zip(selection, part.start, part.stop, strict=True)
     )
-
-
-def _as_slice(evenly_spaced: NDArray[np.intp]) -> slice:
-    step = evenly_spaced[1] - evenly_spaced[0] if evenly_spaced.size > 1 else 1
-    return slice(int(evenly_spaced[0]), int(evenly_spaced[-1]) + 1, int(step))

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -74,14 +75,25 @@ def run(
         raise RunStoppedError(
             f"the run stopped early; go on with output={str(folder)!r}, resume=True"
         )
-    _require_success(status, reason)
+    if status == _BAD_INPUT:
+        raise InputError(reason)
+    if status != 0:
+        raise RunError(reason or f"undula ended with status {status}")
     return open_results(folder)
 
 
-def check(config: Config, changes: Mapping[str, object], folder: Path) -> None:
+def check(
+    config: Config, changes: Mapping[str, object], folder: Path, options: Sequence[str]
+) -> None:
     """Raises what `run` would for a wrong config. Only `inputs` are saved in the folder."""
     command = [find_program(), "check"]
-    _require_success(*_call(command, config, changes, folder, progress=False, warn=lambda _: None))
+    for before, word in pairwise(["", *_split(options)]):
+        if "--set" in (before, word.partition("=")[0]):
+            command.append(word)
+    status, errors = _call(command, config, changes, folder, progress=False, warn=lambda _: None)
+    # On some clusters the program cannot start without its launcher.
+    if status == _BAD_INPUT:
+        raise InputError(errors)
 
 
 def output_folder(
@@ -135,10 +147,3 @@ def _split(words: Sequence[str]) -> Sequence[str]:
 
 def _as_argument(flag: re.Match[str]) -> str:
     return "`output`" if flag[0] == "-o" else f"{flag[0][2:]}=True"
-
-
-def _require_success(status: int, reason: str) -> None:
-    if status == _BAD_INPUT:
-        raise InputError(reason)
-    if status != 0:
-        raise RunError(reason or f"undula ended with status {status}")

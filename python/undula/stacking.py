@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
-from xarray.backends import BackendArray
 from xarray.core import indexing
+
+from undula.errors import ResultsError
+from undula.on_demand import OnDemand, Selection, slice_if_even
 
 
 def stack(runs: Sequence[xr.Dataset], axes: Mapping[str, Sequence[object]]) -> xr.Dataset:
     """The last of the new axes varies fastest. The runs' own axes get all of their labels."""
+    if not all(_are_alike(run, runs[0]) for run in runs):
+        raise ResultsError(
+            "the runs' monitors differ in their axes, or repeat a label; take each from `runs`"
+        )
     frames = [run.drop_vars(list(run.data_vars)) for run in runs]
     for axis, labels in reversed(list(axes.items())):
         groups = [frames[n : n + len(labels)] for n in range(0, len(frames), len(labels))]
@@ -20,15 +26,20 @@ def stack(runs: Sequence[xr.Dataset], axes: Mapping[str, Sequence[object]]) -> x
     for name in dict.fromkeys(name for run in runs for name in run.data_vars):
         fields = [run.get(name) for run in runs]
         values = _Stack(fields, frame, list(axes))
-        lazy = indexing.LazilyIndexedArray(values)
+        lazy: Any = indexing.LazilyIndexedArray(values)
+        # As xarray wraps what it opens: values are kept once read, and may be changed.
+        for wrapper in (indexing.CopyOnWriteArray, indexing.MemoryCachedArray):
+            lazy = wrapper(lazy)
         frame[name] = xr.Variable(values.dims, lazy, values.sample.attrs)
     return frame
 
 
 def with_shared_labels(runs: list[xr.Dataset]) -> list[xr.Dataset]:
-    """Times and positions that differ only by rounding become one."""
-    for axis in {"time", "x", "y", "z"}.intersection(*(run.indexes for run in runs)):
+    """Labels that differ only by rounding become one."""
+    for axis in set.intersection(*(set(run.indexes) for run in runs)):
         own = [run[axis].values for run in runs]
+        if own[0].dtype.kind != "f":
+            continue
         every = np.unique(np.concatenate(own))
         kept = every[np.diff(every, prepend=-np.inf) > 1e-13 * abs(every).max(initial=0)]
         shared = [kept[kept.searchsorted(labels, "right") - 1] for labels in own]
@@ -49,9 +60,23 @@ def interleaved_axes(runs: Sequence[xr.Dataset], stacked: xr.Dataset) -> list[st
     return [str(axis) for axis in runs[0].indexes if any(has_gaps(run, axis) for run in runs)]
 
 
+def _are_alike(one: xr.Dataset, other: xr.Dataset) -> bool:
+    def can_join(axis: Hashable) -> bool:
+        first, second = one.indexes[axis], other.indexes[axis]
+        return bool(first.equals(second) or (first.is_unique and second.is_unique))
+
+    return set(one.dims) == set(other.dims) and all(map(can_join, one.indexes))
+
+
 def _joined(frames: list[xr.Dataset], axis: str) -> xr.Dataset:
     return xr.concat(
-        frames, axis, data_vars="all", coords="different", compat="equals", join="outer"
+        frames,
+        axis,
+        data_vars="all",
+        coords="different",
+        compat="equals",
+        join="outer",
+        combine_attrs="drop_conflicts",
     )
 
 
@@ -61,7 +86,7 @@ def _places_in(run: xr.Dataset | xr.DataArray, frame: xr.Dataset, axis: Hashable
     return np.arange(len(own)) if own.equals(wanted) else np.asarray(own.get_indexer(wanted))
 
 
-class _Stack(BackendArray):
+class _Stack(OnDemand):
     """One variable of all the runs; NaN where a run lacks it."""
 
     def __init__(
@@ -70,43 +95,26 @@ class _Stack(BackendArray):
         present = [field for field in fields if field is not None]
         self.sample = present[0]
         self.dims = (*axes, *self.sample.dims)
-        self.shape: tuple[int, ...] = tuple(frame.sizes[axis] for axis in self.dims)
-        self.dtype: np.dtype[Any] = np.result_type(np.float32, *{field.dtype for field in present})
+        self.shape = tuple(frame.sizes[axis] for axis in self.dims)
+        self.dtype = np.result_type(np.float32, *{field.dtype for field in present})
         self._fields = fields
         self._frame = frame.copy()
         self._leading = len(axes)
 
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        return indexing.explicit_indexing_adapter(
-            key, self.shape, indexing.IndexingSupport.OUTER, self._read
-        )
-
-    def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
-        chosen = [np.arange(size)[index] for size, index in zip(self.shape, key, strict=True)]
-        selection = [np.atleast_1d(axis) for axis in chosen]
-        values = np.full([axis.size for axis in selection], np.nan, self.dtype)
+    def fill(self, values: NDArray[Any], selection: Selection) -> None:
+        values[...] = complex(np.nan, np.nan) if self.dtype.kind == "c" else np.nan
         for place in np.ndindex(values.shape[: self._leading]):
             run = [selection[axis][at] for axis, at in enumerate(place)]
             field = self._fields[np.ravel_multi_index(run, self.shape[: self._leading])]
             if field is not None:
-                self._fill(values[place], field, selection[self._leading :])
-        return values.reshape([axis.size for axis in chosen if axis.ndim])
+                self._fill_from(field, values[place], selection[self._leading :])
 
-    def _fill(
-        self, target: NDArray[Any], field: xr.DataArray, selection: list[NDArray[Any]]
-    ) -> None:
+    def _fill_from(self, field: xr.DataArray, target: NDArray[Any], selection: Selection) -> None:
         places = [
             _places_in(field, self._frame, axis)[chosen]
             for axis, chosen in zip(field.dims, selection, strict=True)
         ]
         held = [axis >= 0 for axis in places]
-        own = tuple(_compact(axis[some]) for axis, some in zip(places, held, strict=True))
-        target[np.ix_(*held)] = field.variable[own].values
-
-
-def _compact(indices: NDArray[Any]) -> NDArray[Any] | slice:
-    """HDF5 reads a slice far faster than a list."""
-    steps = set(np.diff(indices)) or {1}
-    if indices.size == 0 or len(steps) > 1 or min(steps) < 1:
-        return indices
-    return slice(int(indices[0]), int(indices[-1]) + 1, int(min(steps)))
+        if all(some.any() for some in held):
+            own = tuple(slice_if_even(axis[some]) for axis, some in zip(places, held, strict=True))
+            target[np.ix_(*held)] = field.variable[own].values

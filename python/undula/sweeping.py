@@ -52,7 +52,7 @@ class Sweep(Mapping[str, xr.Dataset]):
         if differing := interleaved_axes(runs, stacked):
             warnings.warn(
                 f"the runs differ in the {', '.join(differing)} of {name!r}, so each has NaN "
-                "between its values; give them one `time.step` and grid, or take one from `runs`",
+                "between its values; take each from `runs`, or make them agree, as by `time.step`",
                 RunWarning,
                 stacklevel=2,
             )
@@ -101,7 +101,7 @@ def sweep(
         for number, chosen in enumerate(itertools.product(*listed.values()))
     }
     for place, its_changes in jobs.items():
-        check(config, its_changes, place)
+        check(config, its_changes, place, settings.get("options", ()))
     try:
         runs = [run(config, place, changes=its, **settings) for place, its in jobs.items()]
     except RunStoppedError as stop:
@@ -116,7 +116,9 @@ def _listed(key: str, values: object) -> list[object]:
     listed = list(values) if isinstance(values, Iterable) and not is_single else []
     if not listed:
         raise InputError(f"{key}: give it a list of at least one value")
-    return listed
+    return [
+        each.item() if isinstance(each, xr.DataArray) and not each.ndim else each for each in listed
+    ]
 
 
 def _labels(values: Sequence[object]) -> list[object]:

@@ -89,6 +89,20 @@ def test_the_instruction_set_can_be_chosen(tmp_path):
     assert summary(output)["device"].startswith("portable")
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_value_may_come_from_a_file(tmp_path, ranks):
+    check = ["check", save(tmp_path, awkward_job()), "--set", "time=@time.yaml"]
+    options = {"cwd": tmp_path, "ranks": ranks}
+    assert "time.yaml: cannot be read" in undula(*check, status=2, **options).stderr
+    for text, message in [("\n", "the file is empty"), ("# none\n", "this holds no value")]:
+        (tmp_path / "time.yaml").write_text(text)
+        assert message in undula(*check, status=2, **options).stderr
+    (tmp_path / "time.yaml").write_text("steps: 77\nstep: 1 ns\n")
+    assert "77 steps, 77 ns" in undula(*check, **options).stdout
+    (tmp_path / "time.yaml").write_text("steps: 77\nstep: 1 m\n")
+    assert undula(*check, status=2, **options).stderr.startswith("--set time=..., line 2: step: ")
+
+
 def test_a_terminal_gets_a_bar_and_a_log_does_not(tmp_path):
     path = save(tmp_path, awkward_job(500))
     screen, terminal = pty.openpty()

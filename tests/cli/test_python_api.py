@@ -78,7 +78,15 @@ def test_a_labelled_array_lies_where_it_says():
     speed[25:, 21:] = 3000
     wanted = undula.run(pulse_in_water(vp=speed))["cut"].p
     labelled = xr.DataArray(speed, coords={"z": np.arange(41), "x": np.arange(61)})
-    for model in (labelled.T, labelled[::-1], labelled[20:, 15:], labelled.T.drop_vars(["x", "z"])):
+    for model in (
+        labelled.T,
+        labelled[::-1],
+        labelled[20:, 15:],
+        labelled.T.drop_vars(["x", "z"]),
+        labelled.T.rename(x="X", z="Z"),
+        (labelled / 1000).assign_attrs(units="km/s"),
+        {"file": labelled.T / 1000, "unit": "km/s"},
+    ):
         got = undula.run(pulse_in_water(vp=model))["cut"].p
         np.testing.assert_allclose(got, wanted, atol=1e-5 * float(wanted.max()))
     with pytest.warns(undula.RunWarning, match="transpose it"):
@@ -89,10 +97,20 @@ def test_a_labelled_array_lies_where_it_says():
         (labelled.isel(x=[0, 1, 60]), "unevenly spaced"),
         (labelled.assign_coords(x=labelled.x.assign_attrs(units="km")), "in metres"),
         (np.ma.masked_greater(speed, 2000), "masked"),
-        ({"file": labelled}, "labels would be lost"),
+        (labelled.rename(x="offset", z="depth"), "name them all"),
     ]:
         with pytest.raises(undula.InputError, match=rf"^materials\.water\.vp.*{message}"):
             undula.run(pulse_in_water(vp=model))
+
+
+def test_three_labelled_values_are_a_profile_and_three_plain_ones_are_by_axis(tmp_path):
+    path = save(tmp_path, awkward_job(steps=1))
+    for values, is_model in [
+        (np.array([1, 2, 3]), False),
+        (xr.DataArray([1, 2, 3], dims="x"), True),
+    ]:
+        results = undula.run(path, changes={"materials.ball.permittivity": values}, overwrite=True)
+        assert (".npy" in results.config) == is_model
 
 
 def test_a_moved_folder_runs_again_with_its_arrays(tmp_path, monkeypatch):
@@ -265,6 +283,30 @@ def test_a_sweep_warns_of_times_that_interleave_and_of_a_material_that_it_made()
     np.testing.assert_array_equal(probe.sel(time_value=1).dropna("time"), swept.runs[1]["rx: é"].p)
     with pytest.warns(undula.RunWarning, match="nothing is made of 'watr'"):
         undula.sweep(pulse_in_water() | {"background": "water"}, {"materials.watr.vp": [1600]})
+
+
+def test_a_stack_has_nan_where_a_run_has_nothing_and_can_be_changed():
+    job = pulse_in_water()
+    job["monitors"]["cut"] |= {"type": "dft", "frequencies": [150]}
+    del job["time"]
+    options = ["--set", "time={steps: 300, step: 1e-4}"]
+    swept = undula.sweep(job, {"grid.max.0": xr.DataArray([50, 60])}, options=options)
+    cut = swept["cut"]
+    assert list(cut["grid.max.0"]) == [50, 60]
+    assert np.isnan(cut.p.isel(x=-1).values.imag).ravel().tolist() == [True, False]
+    cut.p[0] = 5
+    assert (cut.p[0] == 5).all()
+    with pytest.raises(undula.ResultsError, match="differ in their axes"):
+        undula.sweep(pulse_in_water(), {"monitors.cut.type": ["snapshot", "peak"]})["cut"]
+
+
+@pytest.mark.parametrize("some", [slice(60, 40, -3), slice(None, None, -3), slice(4, 6, -1), []])
+def test_lazy_values_are_those_of_the_loaded_array(some):
+    swept = undula.sweep(pulse_in_water(), {"materials.water.vp": [1500]})
+    lazy = [each["cut"].p.isel(x=some).values for each in (swept, swept.runs[0])]
+    wanted = swept.runs[0]["cut"].p.values[..., some]
+    np.testing.assert_array_equal(lazy[0][0], wanted)
+    np.testing.assert_array_equal(lazy[1], wanted)
 
 
 def test_the_varied_keys_win_over_the_shared_ones():
