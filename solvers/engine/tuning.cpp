@@ -1,5 +1,6 @@
 #include "solvers/engine/tuning.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -86,6 +87,12 @@ class Tuner {
 
 }  // namespace
 
+void drop_deep_tiles(std::vector<Variant>& variants, int planes) {
+  constexpr int kFewestLayers = 7;
+  const auto is_deep = [&](const Variant& variant) { return variant.tile[2] * kFewestLayers > planes; };
+  if (!std::ranges::all_of(variants, is_deep)) std::erase_if(variants, is_deep);
+}
+
 template <class Real>
 std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdomain<Real>& subdomain,
                                      const Kernels<Real>& kernels, const TrialPass<Real>& take_pass) {
@@ -101,9 +108,15 @@ std::vector<Variant> choose_variants(const Job& job, const Method& method, Subdo
   job.communicator.agree([&] {
     Tuner<Real> tuner(job, method, subdomain, take_pass);
     Sweep<Real> sweep = subdomain.next_sweep();
+    const SweepAxis<Real>& across = sweep.axis[2];
+    // Staging is slower than any interior, and its timings do show that.
+    const bool sends_planes = method.halo_route == HaloRoute::device &&
+                              (job.communicator.size() > 1 || method.own_halos_travel) &&
+                              across.owned_end - across.owned_begin < across.used;
     for (int& steps = sweep.pass.steps; steps <= method.steps_in_pass; ++steps) {
       std::vector<Variant> variants = kernels.variants(sweep);
       if (variants.empty()) break;
+      if (sends_planes) drop_deep_tiles(variants, across.used);
       seconds[steps - 1] = timed ? tuner.move_fastest_first(variants) : variants.front().step_time;
       chosen.push_back(variants.front());
     }
