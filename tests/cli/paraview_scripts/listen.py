@@ -1,9 +1,15 @@
 """usage: pvpython listen.py PORT. As ParaView's window would, it pauses a job and lets it go on."""
 
+import os
 import sys
 import time
 
 from paraview import live
+
+
+def say(*words):
+    # pvpython's own stdout ignores a flush.
+    os.write(1, (" ".join(map(str, words)) + "\n").encode())
 
 
 def serve(seconds, until=lambda: False):
@@ -14,7 +20,7 @@ def serve(seconds, until=lambda: False):
 
 
 link = live.ConnectToCatalyst("localhost", int(sys.argv[1]))
-print("listening", flush=True)
+say("listening")
 serve(120, until=lambda: link.GetInsituProxyManager().GetNumberOfProxies("sources") > 0)
 grid = live.ExtractCatalystData(link, "grid")
 
@@ -26,14 +32,14 @@ def arrays():
 
 
 serve(30, until=arrays)
-print("arrays", *sorted(arrays()), flush=True)
+say("arrays", *sorted(arrays()))
 
 live.PauseCatalyst(link, True)
 serve(2)
 paused_at = link.GetTimeStep()
 serve(2)
-print("paused", link.GetTimeStep() == paused_at, flush=True)
+say("paused", link.GetTimeStep() == paused_at)
 
 live.PauseCatalyst(link, False)
 serve(60, until=lambda: link.GetTimeStep() > paused_at)
-print("went on", link.GetTimeStep() > paused_at, flush=True)
+say("went on", link.GetTimeStep() > paused_at)
