@@ -63,7 +63,7 @@ class Inputs:
         """Flow-style YAML, with a line for each key."""
         if hasattr(value, "__array__"):
             value = self._plain(value, place)
-        if isinstance(value, Mapping) and hasattr(value.get("file"), "__array__"):
+        if isinstance(value, Mapping) and getattr(value.get("file"), "ndim", 0) > 0:
             others = {name: item for name, item in value.items() if name != "file"}
             value = self._model(value["file"], place) | others
         if isinstance(value, Mapping):

@@ -136,6 +136,9 @@ def test_paths_in_a_dict_start_from_the_working_directory(tmp_path, monkeypatch)
     Path("points.csv").write_text("x,y,z\n30,0,7\n")
     probe = {"type": "probe", "fields": ["p"], "table": "points.csv"}
     assert undula.run(pulse_in_water() | {"monitors": {"rx": probe}}, "out")["rx"].z == 7
+    np.save("speed.npy", np.full((2, 2), 1500))
+    (name,) = np.array(["speed.npy"])
+    assert str(tmp_path / name) in undula.run(pulse_in_water(vp={"file": name})).config
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
