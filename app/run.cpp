@@ -14,8 +14,7 @@ void require_one_job(const std::string& config, const ResultsFolder& folder, con
   if (world.max(world.broadcast(mine) != mine ? 1 : 0) == 0) return;
   throw InputError(
       "undula run: the ranks were given different configs or folders, but together they run one job; give "
-      "each "
-      "job a launcher of its own");
+      "each job a launcher of its own");
 }
 
 }  // namespace

@@ -122,7 +122,9 @@ def _listed(key: str, values: object) -> list[object]:
 
 
 def _labels(values: Sequence[object]) -> list[object]:
-    alike = any(all(isinstance(value, kind) for value in values) for kind in (numbers.Real, str))
-    if not alike and all(isinstance(value, numbers.Real | str) for value in values):
-        return list(map(str, values))
-    return list(values if alike else range(len(values)))
+    def are_all(*kinds: type) -> bool:
+        return all(isinstance(value, kinds) for value in values)
+
+    if are_all(numbers.Real) or are_all(str):
+        return list(values)
+    return list(map(str, values) if are_all(numbers.Real, str) else range(len(values)))
