@@ -39,17 +39,15 @@ std::vector<float> read_traces(hid_t dataset, std::optional<hsize_t> shot, hsize
   return by_trace;
 }
 
-void export_field(const ResultsIndex& index, const ResultsFolder& folder, std::size_t id,
-                  std::size_t variable) {
+void write_field(const std::filesystem::path& path, const ResultsIndex& index, const ResultsFolder& folder,
+                 std::size_t id, std::size_t variable) {
   constexpr Index kValuesAtOnce = 1 << 23;
   const Scenario& scenario = index.scenario;
   const Series& series = index.series[id];
   const std::string& field = series.variables[variable].name;
   const auto& probe = std::get<Probe>(scenario.monitors[id].points);
   const SegyPlan plan = plan_of(index, series, series.variables[variable]);
-  const std::filesystem::path path = folder.gathers() / fmt::format("{}_{}.sgy", series.name, field);
-  const std::filesystem::path temporary = path.string() + ".tmp";
-  start_segy(temporary, plan);
+  start_segy(path, plan);
   for (Index shot = 0; shot < (index.is_survey() ? index.shots : 1); ++shot) {
     // Opened afresh, since HDF5 keeps every part that it has read open until then.
     const h5::Handle file = h5::open_file(folder.index());
@@ -63,10 +61,9 @@ void export_field(const ResultsIndex& index, const ResultsFolder& folder, std::s
       const std::vector<float> traces =
           read_traces(dataset, index.is_survey() ? std::optional<hsize_t>(shot) : std::nullopt, plan.samples,
                       first, std::min(at_once, plan.traces_per_gather - first));
-      write_segy_traces(temporary, plan, gather, first, traces);
+      write_segy_traces(path, plan, gather, first, traces);
     }
   }
-  publish(temporary, path);
 }
 
 }  // namespace
@@ -75,8 +72,12 @@ void export_gathers(const ResultsIndex& index, const ResultsFolder& folder) {
   for (std::size_t id = 0; id < index.series.size(); ++id) {
     if (!index.scenario.monitors[id].segy) continue;
     std::filesystem::create_directories(folder.gathers());
-    for (std::size_t variable = 0; variable < index.series[id].variables.size(); ++variable)
-      export_field(index, folder, id, variable);
+    const Series& series = index.series[id];
+    for (std::size_t variable = 0; variable < series.variables.size(); ++variable) {
+      replace_file(
+          folder.gathers() / fmt::format("{}_{}.sgy", series.name, series.variables[variable].name),
+          [&](const std::filesystem::path& path) { write_field(path, index, folder, id, variable); });
+    }
   }
 }
 

@@ -11,7 +11,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "io/formats/durable_file.hpp"
 #include "io/segy/header_fields.hpp"
 #include "io/segy/text_header.hpp"
 #include "solvers/core/errors.hpp"
@@ -28,8 +27,8 @@ constexpr int kSampleBytes = sizeof(float);
 
 class OutputFile {
  public:
-  OutputFile(fs::path path, int flags)
-      : path_(std::move(path)), descriptor_(open(path_.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666)) {
+  OutputFile(const fs::path& path, int flags)
+      : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666)) {
     if (descriptor_ < 0) fail();
   }
   ~OutputFile() {
@@ -49,16 +48,12 @@ class OutputFile {
   }
 
   void finish() {
-    if (fsync(descriptor_) != 0 && errno != EINVAL) fail();
     if (close(std::exchange(descriptor_, -1)) != 0) fail();
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
-  }
+  [[noreturn]] static void fail() { throw std::runtime_error(std::strerror(errno)); }
 
-  fs::path path_;
   int descriptor_;
 };
 
@@ -204,7 +199,6 @@ void start_segy(const fs::path& path, const SegyPlan& plan) {
   OutputFile file(path, O_CREAT | O_TRUNC);
   file.write(0, bytes);
   file.finish();
-  make_durable(path);
 }
 
 void write_segy_traces(const fs::path& path, const SegyPlan& plan, const GatherGeometry& gather,
@@ -214,8 +208,7 @@ void write_segy_traces(const fs::path& path, const SegyPlan& plan, const GatherG
   const Index traces = plan.samples > 0 ? std::ssize(samples) / plan.samples : 0;
   if (traces * plan.samples != std::ssize(samples) || gather.shot < 1 || first_trace < 0 ||
       first_trace + traces > std::min<Index>(plan.traces_per_gather, std::ssize(gather.receivers))) {
-    throw std::runtime_error(
-        fmt::format("cannot write {}: these are not whole traces of one gather", path.string()));
+    throw std::runtime_error("these are not whole traces of one gather");
   }
 
   const TraceHeaders headers(plan, gather);

@@ -31,8 +31,7 @@ void check_segy_limits(double sample_interval, Index samples);
 void start_segy(const std::filesystem::path& path, const SegyPlan& plan);
 
 /// Writes whole traces of a gather, one after another in `samples`, from receiver `first_trace` (from 0) on.
-/// Each goes to its final place, so processes may write to one file in any order. Returns once they are on
-/// the disk, or throws std::runtime_error.
+/// Each goes to its final place, so they may come in any order. Errors leave the file's name to the caller.
 void write_segy_traces(const std::filesystem::path& path, const SegyPlan& plan, const GatherGeometry& gather,
                        Index first_trace, std::span<const float> samples);
 

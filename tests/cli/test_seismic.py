@@ -178,6 +178,18 @@ def test_gathers_go_to_segy_whose_headers_can_drive_the_survey_again(surveyed, t
     np.testing.assert_array_equal(datasets(run(tmp_path, job))["rx/p"], wanted)
 
 
+def test_a_gather_that_cannot_be_written_is_named_and_leaves_nothing(surveyed, tmp_path):
+    gathers = tmp_path / "out" / "gathers"
+    gathers.mkdir(parents=True)
+    (gathers / "rx_p.sgy.tmp").symlink_to("/dev/full")
+    path = save(tmp_path, survey())
+    done = undula("run", path, "-o", gathers.parent, "--backend", "cpu", status=1)
+    assert f"undula: cannot write {gathers / 'rx_p.sgy'}: No space left" in done.stderr
+    assert not list(gathers.iterdir())
+    run(tmp_path, survey(), "--resume")
+    assert (gathers / "rx_p.sgy").read_bytes() == (surveyed / "gathers" / "rx_p.sgy").read_bytes()
+
+
 def test_a_shot_that_would_leave_the_grid_is_refused(tmp_path):
     (tmp_path / "shots.csv").write_text("x,z\n100,14\n500,14\n")
     done = undula("check", save(tmp_path, survey() | {"survey": {"table": "shots.csv"}}), status=2)

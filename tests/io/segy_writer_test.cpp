@@ -91,7 +91,7 @@ TEST(SegyWriter, ReportsWhatItCannotWrite) {
   EXPECT_THAT([&] { write_segy_traces(file.path, plan, gather, 0, std::vector<float>(3)); },
               ThrowsMessage<std::runtime_error>(HasSubstr("not whole traces")));
   EXPECT_THAT([&] { write_segy_traces(file.path / "below", plan, gather, 0, std::vector<float>(2)); },
-              ThrowsMessage<std::runtime_error>(StartsWith("cannot write")));
+              ThrowsMessage<std::runtime_error>(HasSubstr("Not a directory")));
 }
 
 }  // namespace
