@@ -6,26 +6,11 @@
 #include <vector>
 
 #include "io/config/node.hpp"
+#include "io/config/range.hpp"
 #include "io/formats/units.hpp"
 #include "solvers/core/scenario.hpp"
 
 namespace undula {
-
-/// The values that a number may take, in SI units.
-struct Range {
-  double low = -kInfinity;
-  double high = kInfinity;
-  bool excludes_low = false;
-  bool allows_infinity = false;
-};
-
-inline constexpr Range kFinite{};
-inline constexpr Range kPositive{0, kInfinity, true};
-inline constexpr Range kNotNegative{0};
-inline constexpr Range kUnbounded{-kInfinity, kInfinity, false, true};
-
-/// "above 0", "from 1 to 8", or nothing.
-std::string describe(const Range& range);
 
 /// A set of physics, as bits by PhysicsKind.
 enum PhysicsSet : unsigned {

@@ -21,19 +21,8 @@ std::string describe(const Node& node) {
 
 void require_within(const Range& range, double value, const std::string& text) {
   if (std::isinf(value) && !range.allows_infinity) throw QuantityError("it must be finite");
-  if (value < range.low || value > range.high || (range.excludes_low && value == range.low)) {
+  if (!range.holds(value))
     throw QuantityError(fmt::format("{} is out of range; it must be {}", text, describe(range)));
-  }
-}
-
-/// Beyond these, coefficients overflow in single precision.
-void require_computable(const Range& range, double value, const std::string& text) {
-  constexpr double kLargest = 1e30;
-  constexpr double kSmallestDivisor = 1e-30;
-  if (!range.allows_infinity && std::abs(value) > kLargest)
-    throw QuantityError(fmt::format("{} is too large to compute with; check its unit", text));
-  if (range.excludes_low && value > 0 && value < kSmallestDivisor)
-    throw QuantityError(fmt::format("{} is too small to compute with; check its unit", text));
 }
 
 /// A type that is written as one piece of text. `parse` may throw QuantityError.
@@ -123,7 +112,8 @@ Type<double> quantity(const QuantityKind& kind, const Range& range) {
   const auto parse = [kind, range](const std::string& written) {
     const double value = parse_quantity(written, kind);
     require_within(range, value, written);
-    require_computable(range, value, written);
+    if (const char* excess = range.excess_of(value))
+      throw QuantityError(fmt::format("{} is too {} to compute with; check its unit", written, excess));
     return value;
   };
   return scalar<double>(syntax, parse, exact_text);

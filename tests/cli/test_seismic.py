@@ -88,6 +88,8 @@ def test_models_and_labels_give_what_shapes_give(tmp_path, physics):
         ({"vp": {"file": "vp.npy"}, "vs": 1400}, r"too large for a vp of 1500 m/s at \(0 m"),
         ({"vp": {"file": "nan.npy"}}, r"nan at sample \(x 3, y 0, z 2\), at \(150 m, 0 m, 100 m\)"),
         ({"density": {"file": "negative.npy"}}, r"above 0"),
+        ({"density": {"file": "huge.npy"}}, r"1e\+35 at sample \(x 3, y 0, z 2\).*too large to"),
+        ({"density": {"file": "tiny.npy"}}, r"1e-35 at sample \(x 3, y 0, z 2\).*too small to"),
         ({"vp": {"file": "short.bin", "shape": [9, 13]}}, r"468.*464|464.*468"),
         ({"vs": 1600, "qp": 500, "qs": 5}, r"raise qs"),
         ({"vp": {"file": "vp.npy", "unit": "km/s"}}, r"faster than any sound"),
@@ -97,9 +99,11 @@ def test_models_and_labels_give_what_shapes_give(tmp_path, physics):
     ],
 )
 def test_a_bad_material_is_named_once(tmp_path, material, words):
-    holed = VP.copy()
-    holed[2, 3] = np.nan
-    for name, values in {"vp": VP, "slow": VP / 1000, "nan": holed, "negative": -VP}.items():
+    models = {"vp": VP, "slow": VP / 1000, "negative": -VP}
+    for name, hole in {"nan": np.nan, "huge": 1e35, "tiny": 1e-35}.items():
+        models[name] = VP.copy()
+        models[name][2, 3] = hole
+    for name, values in models.items():
         np.save(tmp_path / name, values)
     (tmp_path / "short.bin").write_bytes(VP.astype("<f4").tobytes()[:-4])
     path = save(tmp_path, section("elastic", **({"vs": 1000, "density": 2000} | material)))

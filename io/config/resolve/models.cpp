@@ -39,6 +39,11 @@ std::string place_of(const Model& model, const Index3& sample) {
                      position_text(ModelPart::position_of(model, sample)));
 }
 
+std::string fault_of(double value, const Range& range) {
+  if (range.holds(value)) return fmt::format("that is too {} to compute with", range.excess_of(value));
+  return fmt::format("every value must be {}{}", range.allows_infinity ? "" : "finite and ", describe(range));
+}
+
 bool looks_transposed(const Index3& shape, const Grid& grid) {
   std::vector<Index> samples;
   std::vector<Index> nodes;
@@ -121,13 +126,10 @@ std::optional<CheckedModel> open_property(const Resolution& resolution, const Cu
   std::optional<Model> model = open_and_scan(resolution, at, given, [&](const Model& opened) {
     return for_each_value(opened, resolution.communicator, [&](double stored, const Index3& sample) {
       const double value = scale * stored;
-      if (!(value >= range.low) || (range.excludes_low && value == range.low) ||
-          (std::isinf(value) && !range.allows_infinity)) {
-        throw InputError(
-            fmt::format("{} holds {} at {}; every value must be {}{} (if it looks like noise, check the "
-                        "type, byte order and shape)",
-                        given.path, stored, place_of(opened, sample),
-                        range.allows_infinity ? "" : "finite and ", describe(range)));
+      if (!range.holds(value) || range.excess_of(value) != nullptr) {
+        throw InputError(fmt::format(
+            "{} holds {} at {}; {} (if it looks like noise, check the type, byte order and shape)",
+            given.path, stored, place_of(opened, sample), fault_of(value, range)));
       }
       extremes = {std::max(extremes[0], -value), std::max(extremes[1], value),
                   value > 0 ? std::max(extremes[2], -value) : extremes[2]};
