@@ -4,7 +4,8 @@ import itertools
 import numbers
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 import xarray as xr
@@ -108,7 +109,16 @@ def sweep(
         raise RunStoppedError(
             f"the sweep stopped early; go on with output={str(folder)!r}, resume=True"
         ) from stop
+    _warn_of_other_runs(folder, jobs)
     return Sweep(runs, listed)
+
+
+def _warn_of_other_runs(folder: Path, own: Container[Path]) -> None:
+    numbered = (path.parent for path in folder.glob("*/results.h5") if path.parent.name.isdigit())
+    if others := sorted(place.name for place in numbered if place not in own):
+        listing = others[0] if len(others) == 1 else f"{others[0]} to {others[-1]}"
+        message = f"{folder} still holds {listing} of an earlier, longer sweep"
+        warnings.warn(message, RunWarning, stacklevel=3)
 
 
 def _listed(key: str, values: object) -> list[object]:

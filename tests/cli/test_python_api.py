@@ -255,6 +255,14 @@ def test_a_sweep_stacks_its_runs_along_the_keys(tmp_path):
     assert (tmp_path / "0005" / "summary.json").stat().st_mtime_ns == written
 
 
+def test_a_shorter_sweep_keeps_and_names_what_it_does_not_replace(tmp_path):
+    undula.sweep(pulse_in_water(), {"materials.water.vp": [1500, 1600, 1700]}, tmp_path)
+    with pytest.warns(undula.RunWarning, match="still holds 0001 to 0002 of an earlier") as warned:
+        undula.sweep(pulse_in_water(), {"materials.water.vp": [1800]}, tmp_path, overwrite=True)
+    assert warned[0].filename == __file__
+    assert "1700" in undula.open_results(tmp_path / "0002").config
+
+
 def test_a_sweep_numbers_its_models_and_joins_axes_that_differ():
     models = [np.full((2, 2), speed) for speed in (1500.0, 2000.0)]
     swept = undula.sweep(pulse_in_water(), {"materials.water.vp": models, "grid.max.0": [50, 60]})
