@@ -6,6 +6,8 @@ if(UNDULA_SANITIZE OR UNDULA_FUZZ)
   add_compile_definitions(UNDULA_PORTABLE_ONLY _GLIBCXX_ASSERTIONS)
   add_compile_options(${sanitizers} -g1)
   add_link_options(${sanitizers})
+  # Optimising Eigen's templates with their checks would take minutes.
+  set(UNDULA_EIGEN_OPTIONS -O0)
 endif()
 
 if(UNDULA_FUZZ)

@@ -1,7 +1,6 @@
 # CI, the packages and some presets join the files of a target into few translation units, which spares parsing the
 # standard library for each. So a name in an unnamed namespace must be unique in its target, or be listed here.
-set_source_files_properties(io/config/json_schema.cpp io/config/reference_page.cpp DIRECTORY io
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(io/config/reference_page.cpp DIRECTORY io PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(solvers/physics/elastic/elastic.cpp DIRECTORY solvers
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -11,22 +11,28 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_file})
 file(READ ${library_file} material_library)
 configure_file(config/material_library.cpp.in material_library.cpp @ONLY)
 
-set(key_sources config/keys/circuits.cpp config/keys/job.cpp config/keys/materials.cpp config/keys/monitors.cpp
-  config/keys/shapes.cpp config/keys/sources.cpp ${CMAKE_CURRENT_BINARY_DIR}/material_library.cpp)
+# These only declare keys, once at start-up; optimising them would double the time to build. They are a target of
+# their own because a file with options of its own is left out of a unity build.
+set(config_uses undula_engine undula_models undula_segy yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+add_library(undula_keys OBJECT
+  config/keys/circuits.cpp config/keys/job.cpp config/keys/materials.cpp config/keys/monitors.cpp
+  config/keys/shapes.cpp config/keys/sources.cpp config/json_schema.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/material_library.cpp)
+target_link_libraries(undula_keys PRIVATE ${config_uses})
+target_compile_options(undula_keys PRIVATE -O0)
+
 undula_library(config
-  SOURCES config/diagnostics.cpp config/json_schema.cpp config/loaded_config.cpp config/override.cpp
+  SOURCES config/diagnostics.cpp config/loaded_config.cpp config/override.cpp
           config/record.cpp config/reference_page.cpp config/spelling.cpp config/types.cpp
           config/yaml.cpp config/yaml_typography.cpp
-          ${key_sources}
+          $<TARGET_OBJECTS:undula_keys>
           config/resolve/advice.cpp config/resolve/grid.cpp config/resolve/materials.cpp config/resolve/medium.cpp
           config/resolve/models.cpp config/resolve/pipeline.cpp config/resolve/places.cpp
           config/resolve/probes.cpp config/resolve/survey.cpp config/resolve/transducers.cpp
           config/resolve/monitors.cpp config/resolve/sources.cpp config/resolve/time.cpp
           config/resolve/circuits.cpp config/resolve/dispersion.cpp config/resolve/planes.cpp
           config/resolve/surfaces.cpp config/resolve/symmetry.cpp config/resolve/waves.cpp
-  USES undula_engine undula_models undula_segy yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
-# These only declare keys, once at start-up; optimising them would double the time to build.
-set_source_files_properties(${key_sources} config/json_schema.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  USES ${config_uses})
 
 undula_library(results
   SOURCES results_folder.cpp checkpoint/checkpoint_store.cpp hdf5/handle.cpp hdf5/merged_parts.cpp

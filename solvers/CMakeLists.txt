@@ -12,7 +12,7 @@ undula_library(numerics
 target_link_libraries(undula_numerics PRIVATE undula_eigen)
 # GCC 12 wrongly sees a use after free inside Eigen.
 set_source_files_properties(numerics/eigenpairs.cpp PROPERTIES
-  COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>")
+  COMPILE_OPTIONS "-O2;${UNDULA_EIGEN_OPTIONS};$<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>")
 
 undula_library(geometry
   SOURCES geometry/cell_span.cpp geometry/footprint.cpp geometry/material_map.cpp geometry/medium.cpp
