@@ -17,7 +17,7 @@ configure_file(config/material_library.cpp.in material_library.cpp @ONLY)
 set(config_uses undula_setup undula_models undula_segy yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
 add_library(undula_keys OBJECT
   config/keys/circuits.cpp config/keys/gradient.cpp
-  config/keys/job.cpp config/keys/materials.cpp config/keys/monitors.cpp
+  config/keys/job.cpp config/keys/materials.cpp config/keys/modes.cpp config/keys/monitors.cpp
   config/keys/shapes.cpp config/keys/sources.cpp config/json_schema.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/material_library.cpp)
 target_link_libraries(undula_keys PRIVATE ${config_uses})

@@ -15,7 +15,8 @@ undula_library(core
 
 undula_library(numerics
   SOURCES numerics/fewer_poles.cpp numerics/power_law.cpp numerics/relaxation.cpp
-          numerics/signals/band_samples.cpp numerics/signals/resampling_filter.cpp numerics/signals/signal.cpp
+          numerics/signals/band_samples.cpp numerics/signals/harmonic_inversion.cpp
+          numerics/signals/resampling_filter.cpp numerics/signals/signal.cpp
           numerics/signals/stepped_waveform.cpp numerics/signals/table_band.cpp numerics/signals/table_refining.cpp
           numerics/signals/thinning.cpp numerics/signals/time_warp.cpp numerics/signals/transform_error.cpp
           numerics/space/absorbing_layer.cpp numerics/space/aperture.cpp numerics/space/condensed_line.cpp
@@ -24,7 +25,7 @@ undula_library(numerics
   USES undula_core OpenMP::OpenMP_CXX)
 # These are a target of their own so that a unity build parses Eigen once. GCC 12 wrongly sees a use after free in it.
 add_library(undula_algebra OBJECT numerics/eigenpairs.cpp numerics/signals/filter_bank.cpp numerics/linear_solve.cpp
-  numerics/space/sided_fits.cpp)
+  numerics/space/sided_fits.cpp numerics/signals/matrix_pencil.cpp)
 target_link_libraries(undula_algebra PRIVATE undula_core undula_eigen)
 target_compile_options(undula_algebra PRIVATE -O2 ${UNDULA_EIGEN_OPTIONS} $<$<CXX_COMPILER_ID:GNU>:-Wno-use-after-free>)
 target_sources(undula_numerics PRIVATE $<TARGET_OBJECTS:undula_algebra>)
@@ -80,6 +81,7 @@ undula_library(monitors
           monitors/spectra/orders.cpp monitors/spectra/patch.cpp monitors/spectra/port_waves.cpp
           monitors/spectra/source_spectrum.cpp monitors/spectra/spectral_monitor.cpp monitors/spectra/surface_fields.cpp
           monitors/spectra/witnesses.cpp
+          monitors/traces/emission_monitor.cpp monitors/traces/resonance_monitor.cpp
   USES undula_parallel undula_physics)
 
 undula_library(setup
@@ -88,11 +90,11 @@ undula_library(setup
           setup/advice/advice.cpp setup/advice/matters.cpp
           setup/description/range.cpp
           setup/drive/circuits.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
-          setup/drive/waves.cpp
+          setup/drive/layered_waves.cpp setup/drive/waves.cpp
           setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
           setup/medium/medium.cpp setup/medium/models.cpp
           setup/recording/monitors.cpp setup/recording/pipeline.cpp setup/recording/probes.cpp
-          setup/recording/surfaces.cpp
+          setup/recording/surfaces.cpp setup/recording/traces.cpp
   USES undula_monitors)
 target_compile_options(undula_setup PRIVATE ${UNDULA_RUNS_ONCE})
 

@@ -31,7 +31,8 @@ LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communi
   if (!root()["physics"].given()) diagnostics_.throw_errors();
   Reuse for_this_run;
   built_ = build_scenario(description, origin_, ConfigFiles(source.path.parent_path(), source.arrays),
-                          reuse != nullptr ? *reuse : for_this_run, communicator, source.first_run);
+                          reuse != nullptr ? *reuse : for_this_run, communicator, source.first_run,
+                          source.purpose);
   time_ = description.time;
   checkpoint_ = description.checkpoint;
   insitu_ = description.insitu;

@@ -17,6 +17,7 @@ struct ConfigText {
   std::vector<std::string> overrides;
   HeldArrays arrays{};
   FirstRun first_run{};  ///< Of a run that is resumed.
+  Purpose purpose = Purpose::run;
 };
 
 /// A config that was read without errors. It remembers where everything was written, so that what
@@ -38,6 +39,8 @@ class LoadedConfig {
   ConfigText varied(std::string resolved) const;
   /// By path, of what was read from each file that it names.
   const std::map<std::string, std::uint32_t>& checksums() const { return built_.checksums; }
+  const std::vector<ModeTable>& modes() const { return built_.modes; }
+
   const TimeEntry& time() const { return time_; }
   Index first_steps() const { return built_.first_steps; }
   const std::optional<CheckpointEntry>& checkpoint() const { return checkpoint_; }

@@ -27,7 +27,11 @@ class GroupWriter {
     if (!series_.ports.empty()) add_ports();
     if (index_.is_survey()) add_scale({"shot", index_.shots()});
     add_coordinates(source_coordinates(index_.scenario, index_.shots()));
-    if (series_.timed) add_times(index_.records_of(id_));
+    if (!series_.lists.empty()) {
+      add_scale({series_.lists, index_.records_of(id_)});
+    } else if (series_.timed) {
+      add_times(index_.records_of(id_));
+    }
     for (const Series::Dimension& dimension : series_.dimensions) add_scale(dimension);
     add_coordinates(point_coordinates(index_.scenario, index_.scenario.monitors[id_], index_.shots()));
     for (std::size_t variable = 0; variable < series_.variables.size(); ++variable)

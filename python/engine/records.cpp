@@ -38,7 +38,9 @@ nb::dlpack::dtype type_of(const Series& series) {
 std::vector<Series::Dimension> axes_of(const MemorySink& sink, const Series& series, Index records) {
   std::vector<Series::Dimension> axes;
   if (sink.survey_shots() > 0) axes.push_back({"shot", sink.survey_shots()});
-  if (series.timed) {
+  if (!series.lists.empty()) {
+    axes.push_back({series.lists, records});
+  } else if (series.timed) {
     axes.push_back({"time", records, "s"});
     for (Index n = 0; n < records; ++n) axes.back().labels.push_back(series.time_of(n));
   }

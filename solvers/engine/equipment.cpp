@@ -4,6 +4,8 @@
 #include "solvers/monitors/field_monitor.hpp"
 #include "solvers/monitors/map_monitor.hpp"
 #include "solvers/monitors/spectra/spectral_monitor.hpp"
+#include "solvers/monitors/traces/emission_monitor.hpp"
+#include "solvers/monitors/traces/resonance_monitor.hpp"
 
 namespace undula {
 namespace {
@@ -21,6 +23,10 @@ std::unique_ptr<Monitor> make_monitor(const Context& context, Observable<Real>& 
       return std::make_unique<MapMonitor<Real>>(context, observable, request, reference);
     case MonitorFamily::spectral:
       return std::make_unique<SpectralMonitor<Real>>(context, observable, request, reference);
+    case MonitorFamily::resonances:
+      return std::make_unique<ResonanceMonitor<Real>>(context, observable, request);
+    case MonitorFamily::emission:
+      return std::make_unique<EmissionMonitor<Real>>(context, observable, request);
   }
   return nullptr;
 }

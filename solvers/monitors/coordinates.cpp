@@ -26,7 +26,8 @@ std::vector<Coordinate> source_coordinates(const Scenario& scenario, Index shots
 std::vector<Coordinate> point_coordinates(const Scenario& scenario, const MonitorRequest& monitor,
                                           Index shots) {
   const auto* probe = std::get_if<Probe>(&monitor.points);
-  if (probe == nullptr) return {};
+  if (probe == nullptr || monitor.kind == MonitorKind::resonances || monitor.kind == MonitorKind::emission)
+    return {};
   const Index points = std::ssize(probe->positions);
   if (probe->spread == Probe::Spread::fixed) return coordinates_of("", probe->positions, {"point"}, {points});
   std::vector<Vec3> all;

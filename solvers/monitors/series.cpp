@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "solvers/monitors/spectra/analysis.hpp"
+#include "solvers/monitors/traces/emission_monitor.hpp"
+#include "solvers/monitors/traces/resonance_monitor.hpp"
 #include "solvers/numerics/signals/time_warp.hpp"
 
 namespace undula {
@@ -17,6 +19,8 @@ void add_dimension(Series& series, const char* name, const char* unit, std::vect
 Series series_of(const Scenario& scenario, const Physics& physics, const MonitorRequest& request) {
   const MonitorKind kind = request.kind;
   if (is_spectral(kind)) return series_of_analysis(scenario, request);
+  if (kind == MonitorKind::resonances) return series_of_resonances(physics, request);
+  if (kind == MonitorKind::emission) return series_of_emission(scenario, request);
   Series series;
   series.name = request.name;
   series.type = type_of(kind).name;

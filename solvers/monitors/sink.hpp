@@ -26,7 +26,10 @@ struct Series {
   std::string type;
   Precision precision = Precision::float32;
   bool complex = false;
-  bool timed = true;   ///< Otherwise it has one record, made at the end.
+  bool timed = true;  ///< Otherwise it has one record, made at the end.
+  /// Instead of times, its records are a list of these things. It is made at the end, and has at most
+  /// `records`.
+  std::string lists{};
   bool stored = true;  ///< Otherwise each record is shown at once, and then forgotten.
   Index every = 1;
   double interval = 0;  ///< Record n is at n * every * interval seconds.

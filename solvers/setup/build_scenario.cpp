@@ -8,7 +8,7 @@
 namespace undula {
 
 BuiltScenario build_scenario(Description& description, Origin& origin, const Files& files, Reuse& reuse,
-                             const Communicator& communicator, const FirstRun& first) {
+                             const Communicator& communicator, const FirstRun& first, Purpose purpose) {
   BuiltScenario built;
   Scenario& scenario = built.scenario;
   const PhysicsDescriptor& physics = *description.physics;
@@ -19,8 +19,8 @@ BuiltScenario build_scenario(Description& description, Origin& origin, const Fil
       description.gradient && std::ranges::any_of(description.gradient->by, [](const std::string& key) {
         return folded(key).ends_with(".density") || folded(key).ends_with(".density.file");
       });
-  Draft draft{description, Cursor(origin), files,           communicator,
-              reuse,       scenario,       built.checksums, built.entry_of_source};
+  Draft draft{description,     Cursor(origin),        files,  communicator, reuse, scenario,
+              built.checksums, built.entry_of_source, purpose};
 
   resolve_grid(draft);
   resolve_medium(draft);

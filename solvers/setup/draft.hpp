@@ -6,6 +6,7 @@
 #include "solvers/parallel/communicator.hpp"
 #include "solvers/setup/cursor.hpp"
 #include "solvers/setup/files.hpp"
+#include "solvers/setup/purpose.hpp"
 
 namespace undula {
 
@@ -20,6 +21,8 @@ struct Draft {
   Scenario& scenario;
   std::map<std::string, std::uint32_t>& checksums;  ///< Of the files that are read, by path.
   std::vector<std::size_t>& entry_of_source;        ///< A table or an array makes many sources of one entry.
+
+  Purpose purpose = Purpose::run;
 
   bool extent_known = false;
   bool grid_known = false;

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "solvers/core/scenario/mode_table.hpp"
 #include "solvers/setup/draft.hpp"
 
 // The stages of build_scenario(), in their order.
 namespace undula {
 
+/// Writes plain spacings into a description that asks for automatic or finer ones.
+void resolve_spacing(Draft& draft);
 void resolve_grid(Draft& draft);
 void resolve_medium(Draft& draft);
 /// Loads and ports.
@@ -19,6 +22,8 @@ void resolve_conductors(Draft& draft);
 void resolve_time(Draft& draft, double first_time_step);
 /// What sources need of the medium and the time step: their waves, and the ports' modes.
 void resolve_waves(Draft& draft);
+/// Takes the place of all that follows, for Purpose::modes.
+std::vector<ModeTable> tabulate_modes(Draft& draft);
 /// See FirstRun::steps.
 void resolve_monitors(Draft& draft, Index first_steps);
 /// The keys of `insitu` that a snapshot has not.

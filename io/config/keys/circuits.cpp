@@ -40,7 +40,8 @@ Type<PortEntry> port() {
               .required("max", &Region::max, corner(), "The highest corner; equal to `min` along the guide.")
               .required("direction", &ModePortEntry::direction, direction(),
                         "Along an axis, into the network.")
-              .optional("mode", &ModePortEntry::mode, integer(0, kMostModes - 1), "By falling index, from 0.")
+              .optional("mode", &ModePortEntry::mode, mode_choice(),
+                        "By falling index, from 0; or by its name, as in TE0 or TM1.")
               .optional("shift", &ModePortEntry::shift, quantity(kLength, {-kInfinity, kInfinity}),
                         "Moves the reference plane of the S-parameters so far into the network.")
               .optional("resistance", &ModePortEntry::resistance, quantity(kResistance, kPositive),

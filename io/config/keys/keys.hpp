@@ -16,7 +16,11 @@ Type<SurveyEntry> survey();
 Type<InSituEntry> insitu();
 Type<GradientEntry> gradient();
 
+Type<ModesEntry> modes();
+Type<ModeChoice> mode_choice();
 Type<Interval> interval();
+/// A low and a high frequency.
+Type<std::array<double, 2>> band();
 /// Values one by one, or evenly spaced ones.
 Type<std::vector<double>> values_of(const Type<double>& each, const std::string& noun);
 Type<Vec3> position();

@@ -178,6 +178,20 @@ Type<MonitorEntry> monitor() {
             "What leaves each of the `ports`, over what enters the one that is driven. Once all have been, "
             "it is also written as Touchstone.",
             with_spectrum(Record<NetworkEntry>()), kElectromagnetic)
+      .when("emission",
+            "The power that the point sources give off, and the Purcell factor: its ratio to what they would "
+            "in their own material, unbounded.",
+            with_spectrum(Record<EmissionEntry>()), kElectromagnetic)
+      .when("resonances",
+            "The frequency and Q of the modes that ring at some points once the sources are over.",
+            at_points(
+                Record<ResonancesEntry>().required("fields", &ResonancesEntry::fields, fields(), kFieldsHelp))
+                .optional("band", &ResonancesEntry::band, band(),
+                          "In which to look; by default that of the sources.")
+                .optional("start", &ResonancesEntry::start, quantity(kTime, kNotNegative),
+                          "Earlier times are left out; by default, those until the sources have ended.")
+                .optional("modes", &ResonancesEntry::modes, integer(1, 10'000),
+                          "The most to list; the strongest are kept."))
       .type();
 }
 

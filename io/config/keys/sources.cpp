@@ -1,7 +1,6 @@
 #include "io/config/keys/keys.hpp"
 
 namespace undula::keys {
-namespace {
 
 Type<std::array<double, 2>> band() {
   using Pair = std::array<double, 2>;
@@ -12,6 +11,8 @@ Type<std::array<double, 2>> band() {
   return converted<Pair>(tuple_of<2>(quantity(kFrequency, kNotNegative)), rising,
                          [](const Pair& band) { return band; });
 }
+
+namespace {
 
 Type<Waveform> waveform() {
   const auto frequency = quantity(kFrequency, kPositive);
@@ -172,8 +173,8 @@ Type<SourceEntry> source() {
                    "The current per width, in A/m or (magnetic) V/m."),
             kElectromagnetic)
       .when("plane_wave",
-            "A plane wave inside a box; outside there is only what it scatters. The faces must lie in one "
-            "material.",
+            "A plane wave inside a box; outside there is only what it scatters. The faces may cut through "
+            "flat layers, whose reflections are then part of the wave.",
             driven(polarized(wave<PlaneWaveEntry>(
                        "The lowest corner of the box. A face at infinity, on a wall or at the end of a "
                        "period is absent.",
@@ -195,8 +196,8 @@ Type<SourceEntry> source() {
             driven(
                 wave<ModeSourceEntry>("The lowest corner of the plane.",
                                       "The highest corner; equal to `min` along the guide.", "Along an axis.")
-                    .optional("mode", &ModeSourceEntry::mode, integer(0, kMostModes - 1),
-                              "By falling index, from 0."),
+                    .optional("mode", &ModeSourceEntry::mode, mode_choice(),
+                              "By falling index, from 0; or by its name, as in TE0 or TM1."),
                 "The root of its mean power in W, as a bare number."),
             kElectromagnetic)
       .when("port", "Drives one of the `ports`, or each in a run of its own.",

@@ -51,6 +51,9 @@ struct Guide {
   int lines = 0;
   std::vector<std::vector<Mode>> modes;  ///< By frequency, then number.
 
+  /// In a job that is only checked, its modes are blank.
+  bool is_solved() const { return !modes.front().front().electric[0].empty(); }
+
   /// Of a point among a mode's values, whatever its place along the axis.
   Index place_of(const Index3& point) const {
     const int b = (axis + 1) % 3;

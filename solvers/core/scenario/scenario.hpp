@@ -39,6 +39,7 @@ struct MonitoredSurface {
   std::vector<double> phi{};
   Index3 highest_order{};  ///< Of diffraction, by axis.
   std::shared_ptr<const Guide> guide{};
+  Shared<Stack> stack{};  ///< That a far field's box lies in, if that is more than one material.
 };
 
 /// `insitu` is a snapshot that is shown, not stored. It comes after all the others.
@@ -54,12 +55,14 @@ enum class MonitorKind {
   far_field,
   orders,
   mode,
-  s_parameters
+  s_parameters,
+  resonances,
+  emission
 };
 
-/// What a monitor does with the fields: stores samples, sums over the grid, sums over time at each point, or
-/// works something out from their spectra on a surface.
-enum class MonitorFamily { samples, energy, map, spectral };
+/// What a monitor does with the fields: stores samples, sums over the grid, sums over time at each point,
+/// works something out from their spectra on a surface, or from their traces at a few points.
+enum class MonitorFamily { samples, energy, map, spectral, resonances, emission };
 
 struct MonitorType {
   const char* name;
@@ -80,6 +83,8 @@ constexpr MonitorType type_of(MonitorKind kind) {
     case MonitorKind::orders: return {"orders", MonitorFamily::spectral};
     case MonitorKind::mode: return {"mode", MonitorFamily::spectral};
     case MonitorKind::s_parameters: return {"s_parameters", MonitorFamily::spectral};
+    case MonitorKind::resonances: return {"resonances", MonitorFamily::resonances};
+    case MonitorKind::emission: return {"emission", MonitorFamily::emission};
   }
   return {};
 }
@@ -96,6 +101,9 @@ struct MonitorRequest {
   Index first_step = 0;  ///< Of a map or a transform.
   std::vector<double> frequencies;
   bool segy = false;
+  std::array<double, 2> band{};  ///< In which resonances are sought.
+  Index most_modes = 0;
+  std::vector<Source> emitters;  ///< One for each point of an emission, those behind mirrors included.
 };
 
 /// One run of a survey: where the first source is, and the receivers if the shot has its own.

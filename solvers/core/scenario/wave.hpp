@@ -8,10 +8,16 @@
 
 namespace undula {
 
+/// Flat layers that fill the grid; see physics/maxwell/waves/stack.hpp.
+struct Stack;
+bool operator==(const Stack& one, const Stack& other);
+
 struct PlaneWave {
   Vec3 polarization{};
-  Vec3 origin{};  ///< Where it is the waveform itself.
-  int material = 0;
+  Vec3 origin{};          ///< Where it is the waveform itself.
+  int material = 0;       ///< That it comes from.
+  Shared<Stack> stack{};  ///< That reflects and refracts it, if its faces meet any.
+  double ringing = 0;     ///< How long that takes to let a pulse go, in seconds.
 
   bool operator==(const PlaneWave&) const = default;
 };

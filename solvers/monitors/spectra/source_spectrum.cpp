@@ -26,13 +26,17 @@ double SourceSpectrum::stepped_frequency(std::size_t frequency) const {
   return stepped_ ? undula::stepped_frequency(wanted, scenario_.time_step) : wanted;
 }
 
-void SourceSpectrum::observe(Index step) {
-  // A pulse counts whole, even if it has left the source before the monitor starts.
-  if (of_source_.empty() || (steady() && step < request_.first_step)) return;
+double SourceSpectrum::window_at(Index step) const {
   // A sine never dies away, so its ends are tapered; otherwise its negative frequency would leak in.
   const double along = static_cast<double>(step - request_.first_step) /
                        static_cast<double>(scenario_.steps - request_.first_step);
-  const double window = steady() ? square(std::sin(kPi * along)) : 1;
+  return steady() ? square(std::sin(kPi * std::max(along, 0.0))) : 1;
+}
+
+void SourceSpectrum::observe(Index step) {
+  // A pulse counts whole, even if it has left the source before the monitor starts.
+  if (of_source_.empty() || (steady() && step < request_.first_step)) return;
+  const double window = window_at(step);
   const double driven =
       stepped_ ? stepped_->at(step) : value_at(*waveform_, static_cast<double>(step) * scenario_.time_step);
   for (std::size_t f = 0; f < phasors_.size(); ++f) {

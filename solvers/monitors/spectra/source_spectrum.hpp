@@ -19,6 +19,9 @@ class SourceSpectrum {
   void observe(Index step);
   /// The same at the step where a shot ends. Returns whether that step needs a record.
   bool observe_last(Index step);
+  /// The taper of a sine's transforms at a step; 1 for a pulse.
+  double window_at(Index step) const;
+
   /// What the record of that step is multiplied by, for each frequency.
   const std::vector<std::complex<double>>& phasors() const { return phasors_; }
   /// The frequency at which the steps act as the true waves do at one of the monitor's.

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "solvers/core/grid/region.hpp"
+#include "solvers/setup/description/modes.hpp"
 
 namespace undula {
 
@@ -22,11 +23,9 @@ struct LumpedPortEntry : GapEntry {
   double resistance = 50;
 };
 
-inline constexpr Index kMostModes = 32;
-
 struct ModePortEntry : Region {
   Vec3 direction{};
-  Index mode = 0;
+  ModeChoice mode;
   std::optional<double> shift;
   std::optional<double> resistance;
 };

@@ -17,8 +17,12 @@ struct RefinementEntry : Region {
   Vec3 spacing{};
 };
 
+/// A spacing that is left to the program.
+inline constexpr Vec3 kAutomaticSpacing{kInfinity, kInfinity, kInfinity};
+
 struct GridEntry : Region {
   Vec3 spacing{};
+  std::optional<double> finer;
   std::optional<int> order;
   std::optional<Named<RefinementEntry>> refine;
   std::optional<double> growth;
@@ -83,6 +87,7 @@ struct Description {
   std::optional<Named<PortEntry>> ports;
   std::vector<SourceEntry> sources;
   Named<MonitorEntry> monitors;
+  std::optional<ModesEntry> modes;
   std::optional<SurveyEntry> survey;
   std::optional<GradientEntry> gradient;
   std::optional<CheckpointEntry> checkpoint;

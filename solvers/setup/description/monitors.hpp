@@ -78,10 +78,20 @@ struct ModeMonitorEntry : SurfaceEntry {
   Index modes = 1;
 };
 struct NetworkEntry : SpectrumEntry {};
+struct EmissionEntry : SpectrumEntry {};
+
+struct ResonancesEntry : PointsEntry {
+  std::vector<std::string> fields;
+  std::optional<std::array<double, 2>> band;
+  std::optional<double> start;
+  Index modes = 100;
+};
+
 struct EnergyEntry {
   Interval every{10};
 };
-using MonitorEntry = std::variant<ProbeEntry, SnapshotEntry, EnergyEntry, PeakEntry, RmsEntry, DftEntry,
-                                  FluxEntry, FarFieldEntry, OrdersEntry, ModeMonitorEntry, NetworkEntry>;
+using MonitorEntry =
+    std::variant<ProbeEntry, SnapshotEntry, EnergyEntry, PeakEntry, RmsEntry, DftEntry, FluxEntry,
+                 FarFieldEntry, OrdersEntry, ModeMonitorEntry, NetworkEntry, EmissionEntry, ResonancesEntry>;
 
 }  // namespace undula

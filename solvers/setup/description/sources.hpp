@@ -7,6 +7,7 @@
 
 #include "solvers/core/scenario/scenario.hpp"
 #include "solvers/core/text/units.hpp"
+#include "solvers/setup/description/modes.hpp"
 #include "solvers/setup/description/named.hpp"
 
 namespace undula {
@@ -64,7 +65,7 @@ struct BeamEntry : WaveEntry {
   double waist = 0;
 };
 struct ModeSourceEntry : WaveEntry {
-  Index mode = 0;
+  ModeChoice mode;
 };
 struct PortSourceEntry : DriveEntry {
   std::optional<std::string> port;

@@ -2,10 +2,13 @@
 
 #include "solvers/core/constants.hpp"
 #include "solvers/core/text/figures.hpp"
+#include "solvers/geometry/uniformity.hpp"
 #include "solvers/numerics/signals/band_samples.hpp"
 #include "solvers/numerics/signals/filter_bank.hpp"
 #include "solvers/numerics/signals/signal.hpp"
 #include "solvers/physics/maxwell/media/dielectric.hpp"
+#include "solvers/physics/maxwell/waves/stack.hpp"
+#include "solvers/setup/drive/layered_waves.hpp"
 #include "solvers/setup/planes.hpp"
 #include "solvers/setup/stages.hpp"
 
@@ -43,10 +46,19 @@ class WaveResolver {
       return at_["min"].error(
           "the wave comes in through no face; move the side of the box that it meets first inside the grid");
     const auto polarization = polarization_of(given);
-    const auto material = material_on_faces(wave, "each face of a plane wave's box");
-    if (!polarization || !material || !is_evenly_spaced(wave) || !set_bloch_phases(*material)) return;
-    if (!suits_open_sides(wave, *polarization) || !dies_away_in(*material)) return;
-    finish(wave, PlaneWave{*polarization, origin, *material});
+    const std::optional<PlaneWave> shape = in_its_medium(wave, {polarization.value_or(Vec3{}), origin});
+    if (!polarization || !shape) return;
+    const std::optional<int> across_layers = shape->stack ? std::optional(shape->stack->axis) : std::nullopt;
+    if (const std::optional<int> axis = unevenly_spaced_axis(wave, across_layers))
+      return at_["min"].error(
+          fmt::format("the spacing in {} varies at or between this wave's faces, so it would leak; keep "
+                      "them a cell inside one refined region, or clear of all",
+                      kAxisNames[*axis]));
+    if (!set_bloch_phases(shape->material) || !suits_open_sides(wave, *polarization, across_layers) ||
+        !dies_away_in(shape->material))
+      return;
+    finish(wave, *shape);
+    if (shape->stack) find_ringing(scenario_, at_, source_);
   }
 
   void operator()(const BeamEntry& given) const {
@@ -85,9 +97,9 @@ class WaveResolver {
     const std::optional<Wave> wave = from_one_face(*axis);
     const Band band = band_of(*source_.waveform);
     const auto guide = wave ? guide_across(draft_, at_, source_.region, *axis,
-                                           samples_over(band.low, band.high), given.mode + 1)
+                                           samples_over(band.low, band.high), given.mode.number + 1)
                             : nullptr;
-    if (wave && guide) finish(*wave, GuidedWave{guide, static_cast<int>(given.mode)});
+    if (wave && guide) finish(*wave, GuidedWave{guide, static_cast<int>(given.mode.number)});
   }
 
   /// A mode starts a cell behind its port, so that the port sees all of it.
@@ -174,32 +186,56 @@ class WaveResolver {
     return material_around(draft_, at_, face_nodes(wave), what);
   }
 
+  /// None after an error.
+  std::optional<PlaneWave> in_its_medium(const Wave& wave, PlaneWave shape) const {
+    const std::vector<Box> faces = face_nodes(wave);
+    const bool in_one_material = only_material_around(scenario_, faces).has_value();
+    std::optional<int> wall;
+    for (int a = 0; a < 3; ++a) {
+      if (source_.direction[a] != 0 && meets_a_wall(wave, a, source_.direction[a] > 0 ? kHigh : kLow))
+        wall = a;
+    }
+    if (!in_one_material || wall) {
+      if (auto layered = wave_in_layers(scenario_, source_, wave, shape, faces, wall)) return layered;
+    } else if (const std::optional<int> uneven = unevenly_spaced_axis(wave, std::nullopt)) {
+      // Cells of several sizes are layers too. Any real ones stay what the wave is scattered by.
+      Scenario bare = scenario_;
+      bare.materials.front() = bare.materials[*only_material_around(scenario_, faces)];
+      bare.geometry.clear();
+      if (auto layered = wave_in_layers(bare, source_, wave, shape, faces, uneven)) {
+        layered->material = *only_material_around(scenario_, faces);
+        return layered;
+      }
+    }
+    const auto material = material_around(draft_, at_, faces,
+                                          "unless they cut only through flat layers that span the grid and "
+                                          "that the wave comes towards, the faces of a plane wave's box");
+    if (material) shape.material = *material;
+    return material ? std::optional(shape) : std::nullopt;
+  }
+
   /// A wave that met cells of another size between two faces would come out of step, and leak.
-  bool is_evenly_spaced(const Wave& wave) const {
+  std::optional<int> unevenly_spaced_axis(const Wave& wave, std::optional<int> across_layers) const {
     const std::vector<Box> faces = face_nodes(wave);
     for (int a = 0; a < 3; ++a) {
       const Axis& axis = grid_[a];
-      if (!axis.graded() || source_.direction[a] == 0 || axis.periodic()) continue;
+      if (!axis.graded() || source_.direction[a] == 0 || axis.periodic() || a == across_layers) continue;
       const Index first = std::ranges::min(faces, {}, [&](const Box& box) { return box.low[a]; }).low[a];
       const Index end = std::ranges::max(faces, {}, [&](const Box& box) { return box.high[a]; }).high[a];
       for (Index cell = first; cell < end; ++cell) {
-        if (std::abs(axis.width(cell, kBetweenNodes) / axis.width(first - 1, kBetweenNodes) - 1) < 1e-5)
-          continue;
-        at_["min"].error(
-            fmt::format("the spacing in {} varies at or between this wave's faces, so it would leak; keep "
-                        "them a cell inside one refined region, or clear of all",
-                        kAxisNames[a]));
-        return false;
+        if (std::abs(axis.width(cell, kBetweenNodes) / axis.width(first - 1, kBetweenNodes) - 1) >= 1e-5)
+          return a;
       }
     }
-    return true;
+    return std::nullopt;
   }
 
   /// Where the box has no face, the wave itself must meet the boundary's condition.
-  bool suits_open_sides(const Wave& wave, const Vec3& polarization) const {
+  bool suits_open_sides(const Wave& wave, const Vec3& polarization, std::optional<int> across_layers) const {
     for (int a = 0; a < 3; ++a) {
       for (const Side side : {kLow, kHigh}) {
-        if (grid_[a].collapsed() || grid_[a].periodic() || wave.has_face[a][side]) continue;
+        if (grid_[a].collapsed() || grid_[a].periodic() || a == across_layers || wave.has_face[a][side])
+          continue;
         if (source_.direction[a] != 0 ? is_cut_off(wave, a, side) : !can_run_along(a, side, polarization))
           return false;
       }
@@ -219,13 +255,18 @@ class WaveResolver {
     return false;
   }
 
-  bool is_cut_off(const Wave& wave, int axis, Side side) const {
+  /// The faces beside it then need its echo too.
+  bool meets_a_wall(const Wave& wave, int axis, Side side) const {
     const auto has_face_along = [&](int a) {
       return wave.has_face[a % 3][kLow] || wave.has_face[a % 3][kHigh];
     };
+    return !wave.has_face[axis][side] && is_wall(grid_[axis].boundary[side]) &&
+           (has_face_along(axis + 1) || has_face_along(axis + 2));
+  }
+
+  bool is_cut_off(const Wave& wave, int axis, Side side) const {
     const bool comes_in = (source_.direction[axis] > 0) == (side == kLow);
-    const bool beside_faces = has_face_along(axis + 1) || has_face_along(axis + 2);
-    if (!comes_in && !(is_wall(grid_[axis].boundary[side]) && beside_faces)) return false;
+    if (!comes_in && !meets_a_wall(wave, axis, side)) return false;
     at_[side == kLow ? "min" : "max"].error(
         fmt::format("the box has no face where the wave {} along {}, so it would be cut off there and leak; "
                     "keep the box inside the grid, or use periodic walls",

@@ -12,6 +12,7 @@
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/recording/probes.hpp"
 #include "solvers/setup/recording/surfaces.hpp"
+#include "solvers/setup/recording/traces.hpp"
 #include "solvers/setup/stages.hpp"
 
 namespace undula {
@@ -67,6 +68,22 @@ class MonitorResolver {
     if (given.ways() > 0)
       request_.points = Probe{points_in_grid(draft_, at_, given), std::vector<Vec3>(given.fields.size())};
     resolve_spectrum(given);
+  }
+
+  void operator()(ResonancesEntry& given) const {
+    constexpr Index kFewestRecords = 32;
+    request_.kind = MonitorKind::resonances;
+    resolve_fields(given.fields);
+    const std::optional<double> start = resolve_resonances(draft_, at_, given, request_);
+    if (!start) return;
+    request_.every = steps_between_samples(std::max(scenario_.band.high, request_.band[1]));
+    start_at(*start, kFewestRecords);
+  }
+
+  void operator()(EmissionEntry& given) const {
+    request_.kind = MonitorKind::emission;
+    resolve_spectrum(given);
+    resolve_emission(draft_, at_, given, request_);
   }
 
   template <std::derived_from<SpectrumEntry> Spectral>
@@ -125,7 +142,7 @@ class MonitorResolver {
     if (first + static_cast<double>(records) > static_cast<double>(last + 1)) {
       const std::string duration =
           with_prefix(static_cast<double>(scenario_.steps) * scenario_.time_step, "s");
-      if (first == 0)
+      if (first == 0 || !at_["start"].present())
         return at_.error(fmt::format("a run of {} is too short for this monitor; run longer", duration));
       return at_["start"].error(fmt::format(
           "start: too little of the run's {} is left after it; start earlier, or run longer", duration));

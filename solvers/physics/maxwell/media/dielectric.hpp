@@ -41,6 +41,8 @@ struct Permeability {
   std::complex<double> at(double frequency, double time_step) const {
     return Dielectric{instant, 0, poles}.at(frequency, time_step);
   }
+
+  bool operator==(const Permeability&) const = default;
 };
 
 /// Writes the update of one component of E or H: its own coefficients, and its rows of PoleRows.

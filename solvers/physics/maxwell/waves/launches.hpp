@@ -15,6 +15,10 @@ IncidentWave incident_wave(const Scenario& scenario, const Source& source, const
 IncidentWave incident_wave(const Scenario& scenario, const Source& source, const Beam& beam);
 IncidentWave incident_wave(const Scenario& scenario, const Source& source, const GuidedWave& wave);
 
+/// E along the layers at a few heights in the box of a plane wave that has a stack, if it had some waveform.
+std::vector<FilteredSignal> signals_in_stack(const Scenario& scenario, const Source& source,
+                                             const Waveform& waveform);
+
 /// The currents on a source's faces that make the wave on their inner side, and nothing on the other.
 Launch launch_from_faces(const Scenario& scenario, const Physics& physics, const Source& source,
                          const IncidentWave& incident);

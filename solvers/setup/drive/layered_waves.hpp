@@ -1,0 +1,16 @@
+#pragma once
+
+#include "solvers/setup/draft.hpp"
+
+namespace undula {
+
+/// A plane wave with the layers that the nodes of its faces lie in, if they can light those. It then comes
+/// from the outermost material, and through the face of its box on that side. If an axis is given, they must
+/// lie across that.
+std::optional<PlaneWave> wave_in_layers(const Scenario& scenario, const Source& source, const Wave& wave,
+                                        PlaneWave plain, std::span<const Box> faces, std::optional<int> axis);
+
+/// Finds how long the layers of a source's wave ring. It takes the wave away after an error.
+void find_ringing(const Scenario& scenario, const Cursor& at, Source& source);
+
+}  // namespace undula

@@ -1,0 +1,111 @@
+#include "solvers/setup/recording/traces.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "solvers/core/constants.hpp"
+#include "solvers/core/sorted.hpp"
+#include "solvers/core/text/figures.hpp"
+#include "solvers/numerics/signals/signal.hpp"
+#include "solvers/physics/cuts/substance_finder.hpp"
+#include "solvers/physics/maxwell/waves/grid_waves.hpp"
+#include "solvers/setup/places.hpp"
+
+namespace undula {
+namespace {
+
+/// Why the power of a dipole in a substance has no value that finer cells would tend to, or nothing.
+std::string why_no_emitter_in(const Substance& substance, const Scenario& scenario,
+                              std::span<const double> frequencies) {
+  // The loss in its near field goes as the inverse cube of the spacing.
+  constexpr double kMostShareLost = 0.01;
+  if (substance.impenetrable) return "lies in metal";
+  if (substance.anisotropy) return "lies in an anisotropic material";
+  for (const double frequency : frequencies) {
+    const maxwell::Complex wavenumber =
+        maxwell::GridWaves(substance, frequency, scenario.time_step, {}).seen_wavenumber();
+    const double in_a_cell = wavenumber.real() * scenario.grid.finest_spacing();
+    const int power = std::array{0, 2, 3}[scenario.grid.dimensions() - 1];
+    const double lost = 4 * kPi * wavenumber.imag() / wavenumber.real() / std::pow(in_a_cell, power);
+    if (!(lost <= kMostShareLost))
+      return fmt::format("lies in a material that absorbs at {}, where its power would depend on the cells",
+                         with_prefix(frequency, "Hz"));
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<double> resolve_resonances(const Draft& draft, const Cursor& at, ResonancesEntry& given,
+                                         MonitorRequest& request) {
+  constexpr std::size_t kMostTraces = 256;
+  const Scenario& scenario = draft.scenario;
+  if (given.ways() != 1 && at.given())
+    at.error("give this monitor its points in exactly one of 'positions', 'line', 'grid' and 'table'");
+  const Probe probe{points_in_grid(draft, at, given), std::vector<Vec3>(given.fields.size())};
+  if (probe.positions.size() * given.fields.size() > kMostTraces)
+    at.error(fmt::format("this monitor has {} traces, and the most are {}; a few points are enough",
+                         probe.positions.size() * given.fields.size(), kMostTraces));
+  request.points = probe;
+  request.most_modes = given.modes;
+  if (!draft.time_known || !draft.sources_known || !at.given()) return std::nullopt;
+  if (scenario.sources.empty() || scenario.has_a_sine()) {
+    at.error("resonances are heard once a pulse has ended; give the job a source of one, and no sine");
+    return std::nullopt;
+  }
+  request.band = given.band.value_or(std::array{scenario.band.low, scenario.band.high});
+  const double quiet = end_of(scenario.sources);
+  if (request.band[0] > scenario.band.high || request.band[1] < scenario.band.low) {
+    at["band"].error(fmt::format("band: the sources excite nothing there; theirs is {} to {}",
+                                 with_prefix(scenario.band.low, "Hz"),
+                                 with_prefix(scenario.band.high, "Hz")));
+  } else if (request.band[1] * scenario.time_step > 0.25) {
+    at["band"].error(fmt::format("band: {} is too high for steps of {}; check its unit",
+                                 with_prefix(request.band[1], "Hz"), with_prefix(scenario.time_step, "s")));
+  } else if (given.start.value_or(quiet) < quiet) {
+    at["start"].error(fmt::format("start: the sources are still on then; start from {} on",
+                                  with_prefix(1.0005 * quiet, "s")));
+  } else {
+    return given.start.value_or(quiet);
+  }
+  return std::nullopt;
+}
+
+void resolve_emission(const Draft& draft, const Cursor& at, const EmissionEntry& given,
+                      MonitorRequest& request) {
+  constexpr int kFirstMagneticField = 3;
+  const Scenario& scenario = draft.scenario;
+  // The small part of E that does work is lost if any step is left out.
+  request.every = 1;
+  if (!draft.sources_known || !draft.medium_known() || scenario.sources.empty()) return;
+  if (given.start && !std::holds_alternative<Sine>(*scenario.sources.front().waveform))
+    at["start"].error("start: the power of a pulse needs all of it; remove this");
+  const SubstanceFinder substances(scenario);
+  Probe probe{{}, {}, scenario.shots.empty() ? Probe::Spread::fixed : Probe::Spread::moving};
+  for (std::size_t n = 0; n < scenario.sources.size(); ++n) {
+    const Source& source = scenario.sources[n];
+    const bool magnetic = source.excitation == Excitation::magnetic_current;
+    std::string why;
+    if ((!magnetic && source.excitation != Excitation::electric_current) ||
+        source.region.min != source.region.max)
+      why = "is no point source";
+    for (Index shot = 0; shot < scenario.runs() && why.empty(); ++shot)
+      why = why_no_emitter_in(substances.at(source.region.min + scenario.shift_of(shot)), scenario,
+                              request.frequencies);
+    if (!why.empty())
+      return at.error(fmt::format(
+          "emission is for dipoles in a clear material, but source {} {}; use 'flux' on a box around it",
+          draft.entry_of_source[n], why));
+    probe.positions.push_back(source.region.min);
+    for (int c = 0; c < 3; ++c) {
+      if (source.direction[c] != 0) request.fields.push_back((magnetic ? kFirstMagneticField : 0) + c);
+    }
+  }
+  sort_and_drop_repeats(request.fields);
+  probe.offsets.resize(request.fields.size());
+  request.points = probe;
+  request.emitters = scenario.sources;
+}
+
+}  // namespace undula
