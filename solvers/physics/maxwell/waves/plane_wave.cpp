@@ -83,9 +83,11 @@ class Front {
   }
 
   Launch::TermsAt terms_of(int field) const {
-    const double size =
-        std::abs(responses_at(scenario_.band.peak)(field)) * (field < 3 ? 1 : kVacuumImpedance);
-    if (size < 1e-12) return [](const Index3&, auto&) {};
+    const Filters::Responses responses = responses_at(scenario_.band.peak);
+    double size = 0;
+    for (Index filter = field; filter < filters_in_knot_; filter += kFields)
+      size = std::max(size, std::abs(responses(filter)));
+    if (size * (field < 3 ? 1 : kVacuumImpedance) < 1e-12) return [](const Index3&, auto&) {};
     const double fastest = kSpeedOfLight / std::sqrt(YeeMedium(scenario_).least_permittivity());
     const double wavenumber = index() * 2 * kPi * scenario_.band.peak / kSpeedOfLight;
     return [*this, field, fastest, wavenumber](const Index3& point, auto& terms) {
