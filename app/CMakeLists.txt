@@ -9,8 +9,9 @@ endforeach()
 configure_file(bench_configs.hpp.in bench_configs.hpp @ONLY)
 
 add_executable(undula
-  main.cpp check.cpp convert.cpp info.cpp init.cpp report.cpp run.cpp schema.cpp table.cpp
-  bench_files.cpp console.cpp description.cpp progress_display.cpp python.cpp)
+  main.cpp check.cpp converge.cpp convert.cpp info.cpp init.cpp modes.cpp report.cpp run.cpp schema.cpp table.cpp
+  bench_files.cpp console.cpp description.cpp picture_folder.cpp progress_display.cpp python.cpp
+  refinement/datasets.cpp refinement/findings.cpp)
 target_link_libraries(undula PRIVATE undula_job undula_gprmax)
 target_compile_options(undula PRIVATE ${UNDULA_RUNS_ONCE})
 

@@ -2,14 +2,13 @@
 
 #include "app/commands.hpp"
 #include "app/description.hpp"
+#include "app/picture_folder.hpp"
 #include "app/python.hpp"
 #include "io/hdf5/views/model_preview.hpp"
 #include "job/config_file.hpp"
 #include "job/failure.hpp"
-#include "job/folder/earlier_files.hpp"
 #include "job/observer.hpp"
 #include "job/placement/parts.hpp"
-#include "solvers/core/errors.hpp"
 #include "solvers/core/text/figures.hpp"
 #include "solvers/gradient/adjoint_runs.hpp"
 #include "solvers/setup/description/description.hpp"
@@ -64,13 +63,7 @@ std::string describe_methods(const Scenario& scenario, const Plan& plan, const D
 }
 
 int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw InputError(fmt::format("{}: cannot be made: {}; choose another folder with -o", folder.string(),
-                                 error.message()));
-  WrittenFiles written(folder, "run");
-  record_earlier_files(folder, written);
+  WrittenFiles written = open_picture_folder(folder);
   write_model_preview(scenario, folder, written, true);
   return run_python("model", folder);
 }
@@ -78,7 +71,9 @@ int draw_model(const Scenario& scenario, const std::filesystem::path& folder) {
 }  // namespace
 
 int check_command(const CheckOptions& options, const Communicator& world) {
-  LoadedConfig config(read_config(options.config.path, options.config.overrides, world), world);
+  ConfigText text = read_config(options.config.path, options.config.overrides, world);
+  text.purpose = Purpose::check;
+  LoadedConfig config(text, world);
   const Plan plan(config.scenario());
   const int unless_given = options.parts.empty() ? world.size() : ranks_in(options.parts);
   const int ranks = options.ranks > 0 ? options.ranks : unless_given;

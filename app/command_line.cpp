@@ -72,6 +72,51 @@ void add_processor(CLI::App& command, ProcessorOptions& options) {
       ->check(CLI::Range(1, kLongestPass));
 }
 
+CLI::App* add_modes(CLI::App& app, ModesOptions& options) {
+  CLI::App* command =
+      add_command(app, "modes", "List and draw the modes of a config's waveguides",
+                  "  undula modes strip.yaml --wavelength 1.55um --bend-radius 5um -o strip_modes");
+  add_config(*command, options.config);
+  command
+      ->add_option("--wavelength", options.wavelengths,
+                   "In vacuum; may be repeated. By default that of the sources' peak")
+      ->type_name("LENGTH")
+      ->allow_extra_args(false);
+  command->add_option("--count", options.count, "The most modes to find; by default 4");
+  command
+      ->add_option("--bend-radius", options.bend_radius,
+                   "Bend the guide, with this radius at the middle of the plane")
+      ->type_name("LENGTH");
+  command->add_option("-o,--output", options.output, "Also write modes.h5 and the pictures, into this folder")
+      ->type_name("DIR");
+  return command;
+}
+
+CLI::App* add_converge(CLI::App& app, ConvergeOptions& options) {
+  CLI::App* command =
+      add_command(app, "converge", "Run a job on finer and finer cells, and estimate each monitor's error",
+                  "  undula converge sphere.yaml --tolerance 1%");
+  add_config(*command, options.config);
+  CLI::Option* tolerance = command
+                               ->add_option("--tolerance", options.tolerance,
+                                            "Go on until the errors are within this, as in 1% or 0.01")
+                               ->type_name("SHARE");
+  command
+      ->add_option(
+          "--of", options.datasets,
+          "A monitor or a row of the table that the tolerance is for; may be repeated. By default all")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->needs(tolerance);
+  command->add_option("--finest", options.finest, "The most that the spacing may be divided by for that")
+      ->capture_default_str()
+      ->check(finite() & CLI::Range(1.0, 1000.0))
+      ->needs(tolerance);
+  command->add_flag("--json", options.json, "Print the figures as JSON");
+  add_processor(*command, options.processor);
+  return command;
+}
+
 void refuse_unknown_command(const CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
@@ -124,6 +169,11 @@ int dispatch(int count, const char* const* arguments, Communicator& world) {
   add_parts(*check_app, check.parts);
   check_app->add_option("-o,--output", check.output, "Also draw the model, into this folder")
       ->type_name("DIR");
+
+  ModesOptions modes;
+  const CLI::App* modes_app = add_modes(app, modes);
+  ConvergeOptions converge;
+  const CLI::App* converge_app = add_converge(app, converge);
 
   BenchOptions bench;
   CLI::App* bench_app =
@@ -207,8 +257,9 @@ int dispatch(int count, const char* const* arguments, Communicator& world) {
     throw InputError(command + ": " + error.what() + "; see '" + command + " --help'");
   }
 
-  if (run_app->parsed() || bench_app->parsed()) {
+  if (run_app->parsed() || bench_app->parsed() || converge_app->parsed()) {
     world = Communicator::world();
+    if (converge_app->parsed()) return converge_command(converge, world);
     return run_app->parsed() ? run_command(run, world) : bench_command(bench, world);
   }
   // Python reads tables through this, on whichever rank it runs.
@@ -217,6 +268,7 @@ int dispatch(int count, const char* const* arguments, Communicator& world) {
   if (check.ranks == 0 && check.parts.empty()) check.ranks = launcher.tasks;
   if (init_app->parsed()) return init_command(init, world);
   if (check_app->parsed()) return check_command(check, world);
+  if (modes_app->parsed()) return modes_command(modes, world);
   if (report_app->parsed()) return report_command(folder, world);
   if (convert_app->parsed()) return convert_command(convert, world);
   if (schema_app->parsed()) return schema_command(markdown, world);

@@ -52,6 +52,24 @@ struct CheckOptions {
   std::string output;
 };
 
+struct ModesOptions {
+  ConfigOptions config;
+  std::string output;
+  // Each takes the place of a key of `modes`.
+  std::vector<std::string> wavelengths;
+  std::optional<int> count;
+  std::optional<std::string> bend_radius;
+};
+
+struct ConvergeOptions {
+  ConfigOptions config;
+  ProcessorOptions processor;
+  std::optional<std::string> tolerance;
+  std::vector<std::string> datasets;  ///< That the tolerance is for; none means all.
+  double finest = 16;                 ///< The most that the spacing is divided by.
+  bool json = false;
+};
+
 struct BenchOptions {
   std::string name;
   std::vector<std::string> overrides;
@@ -67,6 +85,8 @@ struct BenchOptions {
 int init_command(const InitOptions& options, const Communicator& world);
 int run_command(const RunOptions& options, const Communicator& world);
 int check_command(const CheckOptions& options, const Communicator& world);
+int modes_command(const ModesOptions& options, const Communicator& world);
+int converge_command(const ConvergeOptions& options, const Communicator& world);
 int bench_command(const BenchOptions& options, const Communicator& world);
 int report_command(const std::string& folder, const Communicator& world);
 int convert_command(const ConvertOptions& options, const Communicator& world);

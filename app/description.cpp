@@ -39,7 +39,7 @@ std::string describe_layers(const Grid& grid) {
 std::string describe_mode_ports(const Scenario& scenario) {
   std::string text;
   for (const Port& port : scenario.ports) {
-    if (!port.guide) continue;
+    if (!port.guide || !port.guide->is_solved()) continue;
     const std::size_t middle = port.guide->modes.size() / 2;
     const Mode& mode = port.guide->modes[middle][port.mode];
     text += fmt::format("port        '{}' has an effective index of {:.4g} at {}{}\n", port.name, mode.index,

@@ -35,7 +35,7 @@ undula_library(results
   SOURCES results_folder.cpp written_files.cpp
           checkpoint/checkpoint_store.cpp
           hdf5/chunks.cpp hdf5/gradient_group.cpp
-          hdf5/handle.cpp hdf5/merged_parts.cpp hdf5/part_file.cpp hdf5/record_reader.cpp
+          hdf5/handle.cpp hdf5/merged_parts.cpp hdf5/mode_file.cpp hdf5/part_file.cpp hdf5/record_reader.cpp
           hdf5/results_heading.cpp hdf5/results_index.cpp hdf5/results_parts.cpp hdf5/results_writer.cpp
           hdf5/stored_variable.cpp hdf5/variable_datasets.cpp
           hdf5/views/mesh_preview.cpp hdf5/views/model_preview.cpp hdf5/views/sidecars.cpp hdf5/views/xdmf.cpp

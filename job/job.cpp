@@ -66,7 +66,19 @@ const Processor& Job::processor() {
                     : processor_.emplace(choose_processor(options_.processor, observer(), world_));
 }
 
-void Job::check() { const LoadedConfig config(begin_run({}), world_, reuse()); }
+void Job::check() {
+  ConfigText text = begin_run({});
+  text.purpose = Purpose::check;
+  const LoadedConfig config(text, world_, reuse());
+}
+
+std::vector<ModeTable> Job::modes(const Changes& changes) {
+  ConfigText text = begin_run(changes);
+  text.purpose = Purpose::modes;
+  LoadedConfig config(text, world_, reuse());
+  observer().warn(world_, config.take_warnings());
+  return config.modes();
+}
 
 ConfigText Job::begin_run(const Changes& changes) {
   if (processor_) processor_->backend->attach_thread();

@@ -29,8 +29,11 @@ class Job {
   /// It may be changed between runs, as to give it other arrays.
   ConfigText& config() { return config_; }
 
-  /// Throws what a run would for a wrong config.
+  /// Throws what `undula check` would for a wrong config.
   void check();
+
+  /// The modes of its waveguides, as `undula modes` lists them.
+  std::vector<ModeTable> modes(const Changes& changes = {});
 
   /// Leaves in the folder what `undula run` does.
   Summary run(const Output& output, const Changes& changes = {});

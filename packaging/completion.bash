@@ -21,6 +21,8 @@ _undula_words() {
     case $1 in
         run) echo --set --output --overwrite --resume --max-walltime --ranks-per-shot "$processor" ;;
         check) echo --set --ranks --parts --output ;;
+        modes) echo --set --wavelength --count --bend-radius --output ;;
+        converge) echo --set --tolerance --of --finest --json "$processor" ;;
         bench) echo --set --seconds --json --scaling --link-speed --link-latency "$processor" ;;
         convert) echo --inline-byte --crossline-byte --runs --overwrite ;;
         table) echo --heading ;;

@@ -14,7 +14,7 @@ undula_library(core
   USES fmt::fmt undula_text_libraries ZLIB::ZLIB)
 
 undula_library(numerics
-  SOURCES numerics/fewer_poles.cpp numerics/power_law.cpp numerics/relaxation.cpp
+  SOURCES numerics/fewer_poles.cpp numerics/grid_error.cpp numerics/power_law.cpp numerics/relaxation.cpp
           numerics/signals/band_samples.cpp numerics/signals/harmonic_inversion.cpp
           numerics/signals/resampling_filter.cpp numerics/signals/signal.cpp
           numerics/signals/stepped_waveform.cpp numerics/signals/table_band.cpp numerics/signals/table_refining.cpp
@@ -77,7 +77,8 @@ undula_library(monitors
           monitors/sampling/cut_sampler.cpp monitors/sampling/field_sampler.cpp monitors/sampling/interpolator.cpp
           monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/trace_pullback.cpp
           monitors/sampling/trace_warp.cpp monitors/spectra/analysis_pullback.cpp
-          monitors/spectra/analysis.cpp monitors/spectra/far_field.cpp monitors/spectra/network.cpp
+          monitors/spectra/analysis.cpp monitors/spectra/far_field.cpp monitors/spectra/layered_far_field.cpp
+          monitors/spectra/network.cpp
           monitors/spectra/orders.cpp monitors/spectra/patch.cpp monitors/spectra/port_waves.cpp
           monitors/spectra/source_spectrum.cpp monitors/spectra/spectral_monitor.cpp monitors/spectra/surface_fields.cpp
           monitors/spectra/witnesses.cpp
@@ -86,6 +87,7 @@ undula_library(monitors
 
 undula_library(setup
   SOURCES setup/build_scenario.cpp setup/grid.cpp setup/key_paths.cpp setup/places.cpp setup/planes.cpp
+          setup/mode_planes.cpp setup/spacing/automatic.cpp setup/spacing/spacing.cpp
           setup/symmetry.cpp setup/time.cpp setup/gradient/keys.cpp setup/gradient/objective.cpp
           setup/advice/advice.cpp setup/advice/matters.cpp
           setup/description/range.cpp

@@ -8,6 +8,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "io/hdf5/mode_file.hpp"
 #include "job/job.hpp"
 #include "python/engine/records.hpp"
 #include "solvers/core/errors.hpp"
@@ -97,6 +98,10 @@ class PythonJob {
     return status;
   }
 
+  void write_modes(const Changes& changes, const std::filesystem::path& path, const nb::callable& warn) {
+    without_python(warn, [&] { write_mode_file(path, job_.modes(changes)); });
+  }
+
   nb::tuple run_in_memory(const Changes& changes, const nb::callable& warn) {
     MemorySink sink;
     Summary summary;
@@ -142,6 +147,7 @@ NB_MODULE(_engine, module) {
       .def("give", &PythonJob::give, nb::arg("text").none(), nb::arg("arrays"))
       .def("check", &PythonJob::check)
       .def("run_into_folder", &PythonJob::run_into_folder)
+      .def("write_modes", &PythonJob::write_modes)
       .def("run_in_memory", &PythonJob::run_in_memory);
 }
 

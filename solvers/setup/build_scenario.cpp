@@ -22,16 +22,28 @@ BuiltScenario build_scenario(Description& description, Origin& origin, const Fil
   Draft draft{description,     Cursor(origin),        files,  communicator, reuse, scenario,
               built.checksums, built.entry_of_source, purpose};
 
+  const bool lists_modes = purpose == Purpose::modes || (description.modes && description.sources.empty());
+  if (lists_modes && purpose == Purpose::run)
+    draft.root["modes"].error(
+        "modes: this config has no source, so there is nothing to run; use 'undula modes'");
+  resolve_spacing(draft, origin);
   resolve_grid(draft);
   resolve_medium(draft);
   resolve_circuits(draft);
   resolve_sources(draft);
   resolve_survey(draft);
+  if (lists_modes) prepare_for_modes(draft);
   resolve_losses(draft);
   resolve_conductors(draft);
   if (draft.grid_known && draft.materials_known && physics.survey_walls != nullptr)
     physics.survey_walls(scenario);
   resolve_time(draft, first.time_step);
+  if (lists_modes) {
+    origin.throw_errors();
+    built.modes = tabulate_modes(draft);
+    origin.throw_errors();
+    return built;
+  }
   if (draft.medium_known() && draft.sources_known && scenario.numerics_version > 1)
     physics.choose_layers(scenario);
   resolve_waves(draft);

@@ -75,18 +75,17 @@ void set_bloch_phases(const Vec3& degrees, const Cursor& at, Grid& grid) {
 
 /// Returns false after an error.
 bool refine(Draft& draft, const Cursor& at, GridEntry& given) {
-  constexpr double kGrowth = 1.25;
   constexpr double kMostGradedCells = 1e6;
   constexpr std::size_t kMostRegions = 1000;
-  given.growth = given.growth.value_or(kGrowth);
+  given.growth = given.growth.value_or(GridEntry::kUsualGrowth);
   if (given.refine->size() > kMostRegions)
     at["refine"].error(fmt::format("refine: the most regions are {}", kMostRegions));
   std::array<std::vector<Refinement>, 3> finer;
-  bool good = at["refine"].given() && at["growth"].usable();
+  bool good = at["refine"].usable() && at["growth"].usable();
   for (std::size_t n = 0; n < given.refine->size() && good; ++n) {
     const RefinementEntry& wanted = (*given.refine)[n].second;
     const Region region = region_in_grid(draft, at["refine"][n], wanted);
-    good = at["refine"][n].given() && std::isfinite(region.min[0]);
+    good = at["refine"][n].usable() && std::isfinite(region.min[0]);
     for (int a = 0; a < 3; ++a) finer[a].push_back({region.min[a], region.max[a], wanted.spacing[a]});
   }
   for (int a = 0; a < 3 && good; ++a) {

@@ -51,36 +51,48 @@ std::optional<int> material_around(const Draft& draft, const Cursor& at, const s
   return std::nullopt;
 }
 
-std::shared_ptr<const Guide> guide_across(const Draft& draft, const Cursor& at, const Region& region,
-                                          int axis, const BandSamples& band, Index modes) {
-  const Scenario& scenario = draft.scenario;
+bool can_have_modes(const Draft& draft, const Cursor& at, const Box& nodes) {
   constexpr Index kMostNodes = 1'000'000;
-  // The power that the rim cuts off is about the square of that.
-  constexpr double kMostAtRim = 0.15;
-  constexpr double kMostAtRimOfLine = 0.4;  // An OpenLine makes up for most of that.
-  const Box nodes = scenario.grid.nodes_in(region);
+  const Scenario& scenario = draft.scenario;
   for (int a = 0; a < 3; ++a) {
     if (scenario.grid[a].bloch_phase == 0 || nodes.extent(a) <= scenario.grid[a].cells) continue;
     at.error(fmt::format(
         "modes cannot be found between Bloch walls; make the plane narrower in {}, or use 'orders'",
         kAxisNames[a]));
-    return nullptr;
+    return false;
   }
   if (nodes.size() > kMostNodes) {
     at.error(fmt::format("this plane has {} nodes, and modes are found on up to {}; make it smaller",
                          count_text(nodes.size()), count_text(kMostNodes)));
-    return nullptr;
   }
+  return nodes.size() <= kMostNodes;
+}
+
+std::shared_ptr<const Guide> guide_across(const Draft& draft, const Cursor& at, const Region& region,
+                                          int axis, const BandSamples& band, const ModeChoice& last) {
+  // The power that the rim cuts off is about the square of that.
+  constexpr double kMostAtRim = 0.15;
+  constexpr double kMostAtRimOfLine = 0.4;  // An OpenLine makes up for most of that.
+  const Scenario& scenario = draft.scenario;
+  const Box nodes = scenario.grid.nodes_in(region);
+  if (!can_have_modes(draft, at, nodes)) return nullptr;
   if (band.frequencies.back() * scenario.time_step > 0.25) {
     at.error(fmt::format("{} is too high for a mode on this grid; check its unit",
                          with_prefix(band.frequencies.back(), "Hz")));
     return nullptr;
   }
+  int modes = static_cast<int>(last.number) + 1;
+  if (draft.purpose == Purpose::check)
+    return std::make_shared<const Guide>(maxwell::unsolved_guide(scenario, axis, nodes, band, modes));
   try {
     std::shared_ptr<const Guide> guide;
     draft.communicator.agree([&] {
+      if (last.polarization)
+        modes =
+            1 + maxwell::number_of_mode(scenario, axis, nodes, band.frequencies[band.frequencies.size() / 2],
+                                        name_of(last), draft.reuse);
       guide = std::make_shared<const Guide>(
-          maxwell::solve_guide(scenario, axis, nodes, band, static_cast<int>(modes), draft.reuse));
+          maxwell::solve_guide(scenario, axis, nodes, band, modes, draft.reuse));
     });
     if (const double left = maxwell::field_at_rim(scenario, *guide);
         left > (modes <= guide->lines ? kMostAtRimOfLine : kMostAtRim))

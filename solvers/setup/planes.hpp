@@ -15,8 +15,11 @@ std::optional<int> normal_of(const Draft& draft, const Cursor& at, const Region&
 std::optional<int> material_around(const Draft& draft, const Cursor& at, const std::vector<Box>& nodes,
                                    const std::string& what);
 
-/// Null after an error.
+/// Returns false after an error.
+bool can_have_modes(const Draft& draft, const Cursor& at, const Box& nodes);
+
+/// Its last mode is the one that was chosen. Null after an error.
 std::shared_ptr<const Guide> guide_across(const Draft& draft, const Cursor& at, const Region& region,
-                                          int axis, const BandSamples& band, Index modes);
+                                          int axis, const BandSamples& band, const ModeChoice& last);
 
 }  // namespace undula

@@ -7,13 +7,15 @@
 namespace undula {
 
 /// Writes plain spacings into a description that asks for automatic or finer ones.
-void resolve_spacing(Draft& draft);
+void resolve_spacing(Draft& draft, Origin& origin);
 void resolve_grid(Draft& draft);
 void resolve_medium(Draft& draft);
 /// Loads and ports.
 void resolve_circuits(Draft& draft);
 void resolve_sources(Draft& draft);
 void resolve_survey(Draft& draft);
+/// For Purpose::modes: widens the band to their frequencies, and leaves out what concerns a run.
+void prepare_for_modes(Draft& draft);
 /// What materials need of the band: loss tangents, and metals at radio frequencies. Also the thickness of
 /// sheets.
 void resolve_losses(Draft& draft);

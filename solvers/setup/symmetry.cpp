@@ -156,6 +156,7 @@ class Mirror {
 
   bool is_own_image(const GuidedWave& wave) const {
     const Guide& guide = *wave.guide;
+    if (!guide.is_solved()) return true;
     const Mode& mode = guide.modes[guide.modes.size() / 2][wave.mode];
     double product = 0;
     double size = 0;

@@ -1,5 +1,6 @@
 #include "io/config/config_type.hpp"
 #include "io/config/keys/keys.hpp"
+#include "solvers/core/text/strings.hpp"
 #include "solvers/physics/all_physics.hpp"
 
 namespace undula {
@@ -36,13 +37,27 @@ Type<SymmetryEntry> symmetry() {
       .type();
 }
 
+Type<Vec3> spacing() {
+  const Type<Vec3> lengths = per_axis(quantity(kLength, kNotNegative));
+  return {either_of(choice({"auto"}), lengths).syntax,
+          [lengths](const Reading& reading, Vec3& value) {
+            if (lower_case(reading.node.text) != "auto") return lengths.read(reading, value);
+            value = kAutomaticSpacing;
+            return true;
+          },
+          [lengths](const Vec3& value) { return lengths.write(value); }};
+}
+
 Type<GridEntry> grid() {
   return Record<GridEntry>()
       .required("min", &GridEntry::min, keys::position(), "The lowest corner.")
       .required("max", &GridEntry::max, keys::position(),
                 "The highest corner. An axis on which it equals `min` is collapsed, for a 2D or 1D run.")
-      .required("spacing", &GridEntry::spacing, per_axis(quantity(kLength, kNotNegative)),
-                "The size of a cell. It shrinks as needed to fit a whole number of cells.")
+      .required("spacing", &GridEntry::spacing, spacing(),
+                "The size of a cell. It shrinks as needed to fit a whole number of cells. `auto` chooses it "
+                "from the band, the materials and the shapes, for errors of about 1%.")
+      .optional("finer", &GridEntry::finer, quantity(kPlainNumber, {0.1, 1000}),
+                "Divides every spacing, and any `time.step`, by this. `time.steps` is multiplied by it.")
       .optional("order", &GridEntry::order, order(),
                 "Of the differences in space; by default 8 for acoustic and 4 for elastic.")
       .only(kMechanical)
@@ -181,6 +196,9 @@ const Type<Description>& config_type() {
           .optional("sources", &Description::sources, list_of(keys::source()), "What makes the waves.")
           .optional("monitors", &Description::monitors, by_name(keys::monitor()),
                     "What to record, by name; the name is the group in results.h5.")
+          .optional("modes", &Description::modes, keys::modes(),
+                    "What `undula modes` finds. A run takes no notice of it.")
+          .only(kElectromagnetic)
           .optional("survey", &Description::survey, keys::survey(),
                     "Runs the job once for each shot, in the same medium. A shot's position is where the "
                     "first source goes; "

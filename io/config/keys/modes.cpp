@@ -23,10 +23,7 @@ Type<ModeChoice> mode_choice() {
     choice.polarization = word[1] == 'e' ? Polarization::te : Polarization::tm;
     return true;
   };
-  const auto write = [](const ModeChoice& choice) {
-    const char* letters = !choice.polarization ? "" : choice.polarization == Polarization::te ? "TE" : "TM";
-    return Node::scalar(letters + std::to_string(choice.number));
-  };
+  const auto write = [](const ModeChoice& choice) { return Node::scalar(name_of(choice)); };
   return {either_of(number, name).syntax, parse, write};
 }
 

@@ -4,6 +4,7 @@
 
 #include "solvers/core/constants.hpp"
 #include "solvers/monitors/spectra/analysis.hpp"
+#include "solvers/monitors/spectra/layered_far_field.hpp"
 #include "solvers/monitors/spectra/port_waves.hpp"
 #include "solvers/physics/maxwell/waves/grid_waves.hpp"
 
@@ -11,12 +12,6 @@ namespace undula {
 namespace {
 
 using Values = Analysis::Values;
-
-struct Direction {
-  Vec3 outward;
-  Vec3 theta;
-  Vec3 phi;
-};
 
 /// In 2D, phi turns in the grid's plane from the first of its axes to the second.
 std::vector<Direction> directions_of(const Grid& grid, const MonitoredSurface& surface) {
@@ -47,8 +42,9 @@ class FarField {
         source_(source),
         surface_(std::get<MonitoredSurface>(request.points)),
         directions_(directions_of(scenario.whole_grid(), surface_)),
-        faces_(patches.size()),
         flat_(scenario.grid.dimensions() == 2) {
+    if (surface_.stack) patches = layered_.emplace(scenario, surface_).patches(patches);
+    faces_ = patches.size();
     if (scenario.driven_by_one_port()) port_.emplace(scenario, source.port.value_or(0), patches);
   }
 
@@ -70,8 +66,8 @@ class FarField {
     const auto if_even_over = [&](const std::function<double(Index frequency)>& divisor) {
       Values ratios;
       for (Index n = 0; n < std::ssize(along_theta); ++n) {
-        const double intensity =
-            (std::norm(along_theta[n]) + std::norm(along_phi[n])) / (2 * impedance_at(n / count));
+        const double intensity = (std::norm(along_theta[n]) + std::norm(along_phi[n])) /
+                                 (2 * impedance_towards(directions_[n % count], n / count));
         ratios.emplace_back((flat_ ? 2 : 4) * kPi * intensity / divisor(n / count));
       }
       return ratios;
@@ -80,8 +76,10 @@ class FarField {
                                 if_even_over([&](Index f) { return fields.power[f]; }),
                                 Values(fields.power.begin(), fields.power.end())};
     if (scatters())
-      results.push_back(
-          if_even_over([&](Index f) { return square(source_.amplitude) / (2 * impedance_at(f)); }));
+      results.push_back(if_even_over([&](Index f) {
+        return square(source_.amplitude) /
+               (2 * impedance_in(std::get<PlaneWave>(source_.wave->shape).material, f));
+      }));
     if (!port_) return results;
     const std::vector<WavePair> waves = port_->read(fields, request_.frequencies, source_);
     const auto accepted = [&](Index f) { return std::norm(waves[f].forward) - std::norm(waves[f].backward); };
@@ -100,16 +98,28 @@ class FarField {
     return {scenario_.materials[surface_.material], request_.frequencies[frequency], scenario_.time_step,
             spacing};
   }
-  double impedance_at(Index frequency) const { return waves_at(frequency).impedance().real(); }
+  double impedance_in(int material, Index frequency) const {
+    return maxwell::GridWaves(scenario_.materials[material], request_.frequencies[frequency],
+                              scenario_.time_step, {})
+        .impedance()
+        .real();
+  }
+
+  double impedance_towards(const Direction& direction, Index frequency) const {
+    const std::optional<int> material =
+        layered_ ? layered_->material_towards(direction, request_.frequencies[frequency]) : surface_.material;
+    return material ? impedance_in(*material, frequency) : kInfinity;
+  }
 
   /// Adds this rank's part of E along theta and phi in each direction, less exp(ikr) / r; or in 2D, less
   /// exp(ikr) / sqrt(r).
   void radiate(const SurfaceFields& fields, Index frequency, Complex* along_theta, Complex* along_phi) const {
+    if (layered_)
+      return layered_->radiate(fields, faces_, frequency, request_.frequencies[frequency], directions_,
+                               along_theta, along_phi);
     const maxwell::GridWaves waves = waves_at(frequency);
     const double impedance = waves.impedance().real();
-    const double wavenumber = waves.seen_wavenumber().real();
-    const Complex scale = Complex(0, wavenumber) *
-                          (flat_ ? std::polar(1 / std::sqrt(8 * kPi * wavenumber), kPi / 4) : 1 / (4 * kPi));
+    const Complex scale = far_field_factor(fields.grid, waves.seen_wavenumber().real());
     std::vector<Vec3> wave_vectors;
     wave_vectors.reserve(directions_.size());
     for (const Direction& direction : directions_)
@@ -140,8 +150,9 @@ class FarField {
   const Source& source_;
   const MonitoredSurface& surface_;
   std::vector<Direction> directions_;
-  std::size_t faces_;  ///< The patches of the box, which come first.
+  std::size_t faces_ = 0;  ///< The patches of the box, which come first.
   bool flat_;
+  std::optional<LayeredFarField> layered_;
   std::optional<PortReader> port_;
 };
 

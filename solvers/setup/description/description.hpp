@@ -21,6 +21,8 @@ struct RefinementEntry : Region {
 inline constexpr Vec3 kAutomaticSpacing{kInfinity, kInfinity, kInfinity};
 
 struct GridEntry : Region {
+  static constexpr double kUsualGrowth = 1.25;
+
   Vec3 spacing{};
   std::optional<double> finer;
   std::optional<int> order;

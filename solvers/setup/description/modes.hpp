@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "solvers/core/vector.hpp"
@@ -16,6 +17,14 @@ struct ModeChoice {
   Index number = 0;
   std::optional<Polarization> polarization{};
 };
+
+/// As in "2" or "TE0".
+inline std::string name_of(const ModeChoice& choice) {
+  const char* letters = !choice.polarization                                  ? ""
+                        : choice.polarization == ModeChoice::Polarization::te ? "TE"
+                                                                              : "TM";
+  return letters + std::to_string(choice.number);
+}
 
 /// What `undula modes` is to find.
 struct ModesEntry {

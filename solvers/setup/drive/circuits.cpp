@@ -107,7 +107,6 @@ bool describe(Port& port, const Draft& draft, const Cursor& at, const ModePortEn
   port.region = grid.region_of(nodes);
   port.axis = *axis;
   port.sense = sense_along(at["direction"], given.direction, *axis);
-  port.mode = static_cast<int>(given.mode.number);
   port.shift = given.shift.value_or(0);
   port.resistance = given.resistance.value_or(kUsualResistance);
   const bool has_room = nodes.low[*axis] >= 2 && nodes.low[*axis] <= grid[*axis].cells - 2;

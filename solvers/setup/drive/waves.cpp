@@ -96,10 +96,10 @@ class WaveResolver {
     if (!axis || sense_along(at_["direction"], source_.direction, *axis) == 0) return;
     const std::optional<Wave> wave = from_one_face(*axis);
     const Band band = band_of(*source_.waveform);
-    const auto guide = wave ? guide_across(draft_, at_, source_.region, *axis,
-                                           samples_over(band.low, band.high), given.mode.number + 1)
-                            : nullptr;
-    if (wave && guide) finish(*wave, GuidedWave{guide, static_cast<int>(given.mode.number)});
+    const auto guide =
+        wave ? guide_across(draft_, at_, source_.region, *axis, samples_over(band.low, band.high), given.mode)
+             : nullptr;
+    if (wave && guide) finish(*wave, GuidedWave{guide, static_cast<int>(guide->modes.front().size()) - 1});
   }
 
   /// A mode starts a cell behind its port, so that the port sees all of it.
@@ -349,14 +349,16 @@ void resolve_waves(Draft& draft) {
   for (std::size_t n = 0; n < scenario.ports.size(); ++n) {
     Port& port = scenario.ports[n];
     if (port.resistor) continue;
+    const auto& given = std::get<ModePortEntry>((*draft.description.ports)[n].second);
     if (!any_driven)
       draft.root["ports"][n].warn(
           "no source drives a port, so this one has no effect; add a source of 'type: port'");
     if (any_driven)
       port.guide = guide_across(draft, draft.root["ports"][n], port.region, port.axis,
-                                samples_over(scenario.band.low, scenario.band.high), port.mode + 1);
+                                samples_over(scenario.band.low, scenario.band.high), given.mode);
+    if (port.guide) port.mode = static_cast<int>(port.guide->modes.front().size()) - 1;
     const Cursor resistance = draft.root["ports"][n]["resistance"];
-    if (!port.guide || !std::get<ModePortEntry>((*draft.description.ports)[n].second).resistance) continue;
+    if (!port.guide || !given.resistance) continue;
     if (!port.is_on_a_line()) {
       resistance.error(
           "resistance: this mode is not that of a line of two conductors, so it has no impedance; remove "

@@ -8,6 +8,7 @@
 #include "solvers/numerics/signals/band_samples.hpp"
 #include "solvers/numerics/signals/signal.hpp"
 #include "solvers/physics/maxwell/media/dielectric.hpp"
+#include "solvers/physics/maxwell/waves/stack.hpp"
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/planes.hpp"
 
@@ -74,7 +75,6 @@ std::optional<MonitoredSurface> box_of(const Draft& draft, const Cursor& at, con
 /// Finds the material on a surface, and returns its highest wavenumber; or 0 after an error.
 double find_lossless_material(const Draft& draft, const Cursor& at, const MonitorRequest& request,
                               MonitoredSurface& surface, const std::string& what) {
-  constexpr double kMostLossTangent = 1e-3;
   if (!draft.medium_known()) return 0;
   std::vector<Box> nodes;
   for (const auto& face : faces_of(draft.scenario.grid, surface)) nodes.push_back(face.first);
@@ -85,7 +85,7 @@ double find_lossless_material(const Draft& draft, const Cursor& at, const Monito
   double highest = 0;
   for (const double frequency : request.frequencies) {
     const std::complex<double> permittivity = maxwell::Dielectric::of(material, 0).at(frequency);
-    if (!(permittivity.imag() <= kMostLossTangent * permittivity.real())) {
+    if (!maxwell::is_lossless(material, frequency)) {
       at.error(fmt::format("{} must lie where waves travel without loss, which they do not in '{}' at {}",
                            what, material.name, with_prefix(frequency, "Hz")));
       return 0;
@@ -112,8 +112,14 @@ bool holds_the_sources(const Scenario& scenario, const Region& box) {
       const Axis& axis = scenario.grid[a];
       for (Index shot = 0; shot < scenario.runs() && !axis.collapsed(); ++shot) {
         const double shift = scenario.shift_of(shot)[a];
-        if (axis.index_of(source.region.min[a] + shift) < static_cast<double>(inside.low[a] + 1) ||
-            axis.index_of(source.region.max[a] + shift) > static_cast<double>(inside.high[a] - 2))
+        const double lowest = axis.lies_on(axis.boundary[kLow], box.min[a]) && is_wall(axis.boundary[kLow])
+                                  ? -1
+                                  : static_cast<double>(inside.low[a] + 1);
+        const double highest = axis.lies_on(axis.boundary[kHigh], box.max[a]) && is_wall(axis.boundary[kHigh])
+                                   ? kInfinity
+                                   : static_cast<double>(inside.high[a] - 2);
+        if (axis.index_of(source.region.min[a] + shift) < lowest ||
+            axis.index_of(source.region.max[a] + shift) > highest)
           return false;
       }
     }
@@ -121,23 +127,53 @@ bool holds_the_sources(const Scenario& scenario, const Region& box) {
   });
 }
 
-/// What lies outside a far field's box scatters waves that the pattern leaves out.
-void refuse_scatterers_outside(const Draft& draft, const Cursor& at, const MonitoredSurface& box) {
-  const Scenario& scenario = draft.scenario;
-  const Box inside = scenario.grid.nodes_in(box.region);
-  const Box all = scenario.grid.nodes_in(scenario.grid.region());
+/// The nodes on and outside a far field's box, but for a face that lies on a wall.
+std::vector<Box> nodes_outside(const Grid& grid, const Region& box) {
+  const Box inside = grid.nodes_in(box);
+  const Box all = grid.nodes_in(grid.region());
   std::vector<Box> outside;
   for (int a = 0; a < 3; ++a) {
-    if (scenario.grid[a].collapsed()) continue;
-    outside.push_back(all.with_range(a, all.low[a], inside.low[a] + 1));
-    outside.push_back(all.with_range(a, inside.high[a] - 1, all.high[a]));
+    if (grid[a].collapsed()) continue;
+    if (inside.low[a] > 0 || !is_wall(grid[a].boundary[kLow]))
+      outside.push_back(all.with_range(a, all.low[a], inside.low[a] + 1));
+    if (inside.high[a] < all.high[a] || !is_wall(grid[a].boundary[kHigh]))
+      outside.push_back(all.with_range(a, inside.high[a] - 1, all.high[a]));
   }
-  const auto is_outside = [&](const Load& load) { return intersection(load.edges, inside) != load.edges; };
-  if (only_material_around(scenario, outside) != box.material ||
-      std::ranges::any_of(scenario.loads, is_outside))
-    at.error(
-        "a shape or a load lies outside this box, and the far field would leave out what it scatters; make "
-        "the box larger");
+  return outside;
+}
+
+/// What lies outside a far field's box scatters waves, which the pattern must take in. `ground` is the axis
+/// of a wall.
+void find_surroundings(const Draft& draft, const Cursor& at, const MonitorRequest& request,
+                       MonitoredSurface& box, std::optional<int> ground) {
+  const Scenario& scenario = draft.scenario;
+  const std::vector<Box> outside = nodes_outside(scenario.grid, box.region);
+  const auto is_outside = [&](const Load& load) {
+    return intersection(load.edges, scenario.grid.nodes_in(box.region)) != load.edges;
+  };
+  if (std::ranges::none_of(scenario.loads, is_outside)) {
+    if (!ground && only_material_around(scenario, outside)) {
+      find_lossless_material(draft, at, request, box, "each face of a far field's box");
+      return;
+    }
+    for (int a = 2; a >= 0 && !box.stack; --a) {
+      if (ground.value_or(a) == a) box.stack = maxwell::stack_around(scenario, a, outside);
+    }
+  }
+  if (!box.stack)
+    return at.error(
+        "a shape or a load lies outside this box or on its faces, and the far field would leave out what it "
+        "scatters; only flat layers that span the grid may, so make the box larger");
+  const auto is_clear = [&](const std::optional<int>& material) {
+    return material && std::ranges::all_of(request.frequencies, [&](double frequency) {
+             return maxwell::is_lossless(scenario.materials[*material], frequency);
+           });
+  };
+  if (std::ranges::none_of(box.stack->outermost, is_clear))
+    at.error("a far field needs a material on one side of the layers in which waves travel without loss");
+  const auto is_of_this = [&](const std::string& name) { return name.starts_with(request.name + "/"); };
+  if (draft.description.gradient && std::ranges::any_of(draft.description.gradient->of, is_of_this))
+    draft.root["gradient"]["of"].error("of: there is no gradient yet of a far field over layers or a wall");
 }
 
 std::vector<double> angles_up_to(int last, int step) {
@@ -163,12 +199,14 @@ void resolve_surface(const Draft& draft, const Cursor& at, FarFieldEntry& given,
   std::optional<MonitoredSurface> surface = box_of(draft, at, given);
   if (!surface) return;
   if (grid.dimensions() == 1) return at.error("a 1D grid has no far field; use 'flux'");
-  for (const Axis& axis : grid.axes) {
-    if (!axis.collapsed() &&
-        (axis.boundary[kLow] != Boundary::absorbing || axis.boundary[kHigh] != Boundary::absorbing))
+  std::optional<int> ground;
+  for (int a = 0; a < 3; ++a) {
+    const auto open = std::ranges::count(grid[a].boundary, Boundary::absorbing);
+    if (grid[a].collapsed() || open == 2) continue;
+    if (open == 0 || std::exchange(ground, a))
       return at.error(
-          "a far field is that of open space, so every face of the grid must be absorbing; for a periodic "
-          "job use 'orders', and for a ground plane a 'pec' shape inside the box");
+          "a far field is that of open space, so every face of the grid must be absorbing, but for one wall "
+          "as a ground plane; for a periodic job use 'orders'");
   }
   if (draft.sources_known && !holds_the_sources(draft.scenario, surface->region))
     return at.error(
@@ -179,8 +217,7 @@ void resolve_surface(const Draft& draft, const Cursor& at, FarFieldEntry& given,
   surface->theta = given.theta.value_or(flat ? std::vector{90.0} : angles_up_to(180, 5));
   surface->phi = given.phi.value_or(angles_up_to(359, flat ? 1 : 5));
   limit_values(at, request, static_cast<double>(surface->theta.size() * surface->phi.size()));
-  if (find_lossless_material(draft, at, request, *surface, "each face of a far field's box") > 0)
-    refuse_scatterers_outside(draft, at, *surface);
+  if (draft.medium_known()) find_surroundings(draft, at, request, *surface, ground);
   request.points = *surface;
 }
 
@@ -218,7 +255,7 @@ void resolve_surface(const Draft& draft, const Cursor& at, ModeMonitorEntry& giv
   std::optional<MonitoredSurface> surface = plane_of(draft, at, given);
   if (!surface || !draft.medium_known() || request.frequencies.empty() || !at["modes"].usable()) return;
   surface->guide = guide_across(draft, at, surface->region, surface->normal.value_or(0),
-                                samples_for(request.frequencies), given.modes);
+                                samples_for(request.frequencies), {given.modes - 1});
   request.points = *surface;
 }
 

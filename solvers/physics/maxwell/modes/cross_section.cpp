@@ -35,7 +35,9 @@ bool shuts_fields_out(const Dielectric& dielectric, double frequency, double spa
 }  // namespace
 
 CrossSection::CrossSection(const Scenario& scenario, int axis, const Box& nodes)
-    : spacing(scenario.grid[axis].width(nodes.low[axis], kOnNode)), time_step(scenario.time_step) {
+    : spacing(scenario.grid[axis].collapsed() ? scenario.grid.finest_spacing()
+                                              : scenario.grid[axis].width(nodes.low[axis], kOnNode)),
+      time_step(scenario.time_step) {
   const std::array axes{(axis + 1) % 3, (axis + 2) % 3, axis};
   for (const int n : {0, 1})
     lines[n] = line_of(scenario.grid[axes[n]], nodes.low[axes[n]], nodes.high[axes[n]] - 1);
@@ -60,6 +62,24 @@ CrossSection::CrossSection(const Scenario& scenario, int axis, const Box& nodes)
         point.cut[n] = yee.area_at(around, node, axes[1 - n]) / length;
     }
   });
+}
+
+CrossSection CrossSection::widened(int line, Side side, Index cells) const {
+  CrossSection wider = *this;
+  Line& longer = wider.lines[line];
+  longer.nodes += cells;
+  std::vector<double>& gaps = longer.widths[kBetweenNodes];
+  gaps.insert(side == kLow ? gaps.begin() : gaps.end() - 1, cells,
+              side == kLow ? gaps.front() : gaps.end()[-2]);
+  longer.widths[kOnNode].clear();
+  for (Index n = 0; n < longer.nodes; ++n)
+    longer.widths[kOnNode].push_back(((n > 0 ? gaps[n - 1] : 0) + gaps[n]) / 2);
+  wider.points.clear();
+  for_each_point({{}, {wider.lines[0].nodes, wider.lines[1].nodes, 1}}, [&](Index3 node) {
+    node[line] = std::clamp<Index>(node[line] - (side == kLow ? cells : 0), 0, lines[line].nodes - 1);
+    wider.points.push_back(points[place_of(node[0], node[1])]);
+  });
+  return wider;
 }
 
 std::optional<CrossSection> CrossSection::beyond(int line, Side side) const {

@@ -34,6 +34,9 @@ struct CrossSection {
   /// What lies on one side of the rim, as though it went on for ever. None if that is all metal.
   std::optional<CrossSection> beyond(int line, Side side) const;
 
+  /// With more cells beyond one side of the rim, which are like the last.
+  CrossSection widened(int line, Side side, Index cells) const;
+
   Index place_of(Index i, Index j) const { return i + lines[0].nodes * j; }
 
   std::array<Line, 2> lines;

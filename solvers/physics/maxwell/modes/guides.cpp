@@ -4,59 +4,18 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solvers/core/errors.hpp"
+#include "solvers/core/share_out.hpp"
 #include "solvers/core/text/figures.hpp"
 #include "solvers/numerics/signals/band_samples.hpp"
+#include "solvers/physics/maxwell/modes/guided_modes.hpp"
 #include "solvers/physics/maxwell/modes/line_figures.hpp"
-#include "solvers/physics/maxwell/modes/mode_solver.hpp"
 #include "solvers/physics/maxwell/modes/open_line.hpp"
 
 namespace undula::maxwell {
 namespace {
-
-/// A mode whose index is under that of some wave beyond the rim is held only by the rim itself.
-std::vector<Mode> guided_modes(const CrossSection& section, const std::optional<OpenLine>& open_line,
-                               double frequency, int count) {
-  double cladding = 0;
-  for (const int line : {0, 1}) {
-    for (const Side side : {kLow, kHigh}) {
-      const auto beyond = section.lines[line].open[side] ? section.beyond(line, side) : std::nullopt;
-      if (!beyond) continue;
-      for (const Mode& mode : modes_of(*beyond, frequency, 1)) cladding = std::max(cladding, mode.index);
-    }
-  }
-  std::vector<Mode> modes =
-      open_line ? open_line->modes(frequency, count) : modes_of(section, frequency, count);
-  // A line in air has just the index of air, to within the error of its cut cells.
-  constexpr double kLeastShareOnLine = 0.97;
-  const bool has_metal =
-      std::ranges::any_of(section.points, [](const auto& point) { return !point.dielectric[2]; });
-  const Index lines = open_line ? open_line->lines() : 0;
-  const auto is_guided = [&](Index n) {
-    return modes[n].index >= cladding * (n < lines ? kLeastShareOnLine : (has_metal ? 1 - 1e-6 : 1 + 1e-6));
-  };
-  Index guided = 0;
-  while (guided < std::ssize(modes) && is_guided(guided)) ++guided;
-  modes.resize(guided);
-  for (Mode& mode : modes) {
-    if (!open_line) add_line_figures(section, frequency, mode);
-  }
-  return modes;
-}
-
-/// Of their electric fields, from -1 to 1.
-double likeness(const Mode& a, const Mode& b) {
-  const auto product = [](const Mode& first, const Mode& second) {
-    double sum = 0;
-    for (const int pair : {0, 1}) {
-      for (std::size_t n = 0; n < first.electric[pair].size(); ++n)
-        sum += (first.electric[pair][n] * std::conj(second.electric[pair][n])).real();
-    }
-    return sum;
-  };
-  return product(a, b) / std::sqrt(product(a, a) * product(b, b));
-}
 
 [[noreturn]] void refuse_modes(std::size_t found, double frequency) {
   throw InputError(
@@ -73,10 +32,10 @@ std::vector<Mode> successors(const std::vector<Mode>& known, std::vector<Mode> f
   std::vector<Mode> next;
   for (const Mode& mode : known) {
     const auto best = std::ranges::max_element(
-        found, {}, [&](const Mode& other) { return std::abs(likeness(mode, other)); });
-    if (best == found.end() || std::abs(likeness(mode, *best)) < kLeastLikeness)
+        found, {}, [&](const Mode& other) { return std::abs(likeness(mode, other).real()); });
+    if (best == found.end() || std::abs(likeness(mode, *best).real()) < kLeastLikeness)
       refuse_modes(next.size(), frequency);
-    next.emplace_back().add_fields(likeness(mode, *best) > 0 ? 1.0 : -1.0, *best);
+    next.emplace_back().add_fields(likeness(mode, *best).real() > 0 ? 1.0 : -1.0, *best);
     next.back().add_figures(1, *best);
     found.erase(best);
   }
@@ -94,17 +53,9 @@ Guide solve_section(const CrossSection& section, const BandSamples& band, int co
               band,
               open_line ? open_line->lines() : conductors_in(section) - 1,
               std::vector<std::vector<Mode>>(samples)};
-  std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic)
-  for (Index n = 0; n < samples; ++n) {
-    try {
-      guide.modes[n] = guided_modes(section, open_line, band.frequencies[n], count + kSpareModes);
-    } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+  share_out(samples, [&](Index n) {
+    guide.modes[n] = guided_modes(section, open_line, band.frequencies[n], count + kSpareModes);
+  });
 
   const Index middle = samples / 2;
   if (std::ssize(guide.modes[middle]) < count)
@@ -128,6 +79,35 @@ Guide solve_guide(const Scenario& scenario, int axis, const Box& nodes, const Ba
   guide.axis = axis;
   guide.nodes = nodes;
   return guide;
+}
+
+Guide unsolved_guide(const Scenario& scenario, int axis, const Box& nodes, const BandSamples& band,
+                     int count) {
+  const CrossSection section(scenario, axis, nodes);
+  const auto open_line = OpenLine::across(section);
+  return {axis,
+          nodes,
+          band,
+          open_line ? open_line->lines() : conductors_in(section) - 1,
+          {band.frequencies.size(), std::vector<Mode>(count)}};
+}
+
+int number_of_mode(const Scenario& scenario, int axis, const Box& nodes, double frequency,
+                   const std::string& name, Reuse& reuse) {
+  constexpr int kMostTried = 32;
+  const CrossSection section(scenario, axis, nodes);
+  return *reuse.find_or_make<int>("modes", std::tuple(section, axis, frequency, name), [&] {
+    for (int count = 2;; count *= 2) {
+      const std::vector<std::string> names =
+          names_of(section, axis, guided_modes(section, OpenLine::across(section), frequency, count));
+      if (const auto found = std::ranges::find(names, name); found != names.end())
+        return static_cast<int>(found - names.begin());
+      if (names.empty()) refuse_modes(0, frequency);
+      if (std::ssize(names) < count || count == kMostTried)
+        throw InputError(fmt::format("this guide has no {} at {}, but only {}; 'undula modes' shows them",
+                                     name, with_prefix(frequency, "Hz"), fmt::join(names, ", ")));
+    }
+  });
 }
 
 double field_at_rim(const Scenario& scenario, const Guide& guide) {

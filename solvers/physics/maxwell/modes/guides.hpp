@@ -11,6 +11,14 @@ namespace undula::maxwell {
 Guide solve_guide(const Scenario& scenario, int axis, const Box& nodes, const BandSamples& band, int count,
                   Reuse& reuse);
 
+/// The same with blank modes, which takes next to no time.
+Guide unsolved_guide(const Scenario& scenario, int axis, const Box& nodes, const BandSamples& band,
+                     int count);
+
+/// The number of the mode that has a name such as "TE0" at a frequency. Throws InputError if none has.
+int number_of_mode(const Scenario& scenario, int axis, const Box& nodes, double frequency,
+                   const std::string& name, Reuse& reuse);
+
 /// The most that any of its modes has left where the rim cuts it off, as a share of its peak.
 double field_at_rim(const Scenario& scenario, const Guide& guide);
 

@@ -4,81 +4,10 @@
 #include <numeric>
 
 #include "solvers/core/constants.hpp"
+#include "solvers/physics/maxwell/modes/section_nodes.hpp"
 
 namespace undula::maxwell {
 namespace {
-
-/// The nodes of a cross-section, each once.
-class SectionNodes {
- public:
-  using Node = std::array<Index, 2>;
-
-  explicit SectionNodes(const CrossSection& section) : section_(section) {}
-
-  template <class Visit>
-  void for_each(const Visit& visit) const {
-    for (Index j = 0; j < count_along(1); ++j) {
-      for (Index i = 0; i < count_along(0); ++i) visit(Node{i, j});
-    }
-  }
-
-  /// None beyond the rim, or along an axis on which nothing varies.
-  std::optional<Node> next_to(Node node, int n, Index by) const {
-    node[n] = line(n).periodic ? modulo(node[n] + by, count_along(n)) : node[n] + by;
-    return line(n).nodes > 1 && node[n] >= 0 && node[n] < count_along(n) ? std::optional(node) : std::nullopt;
-  }
-
-  Index place_of(const Node& node) const { return section_.place_of(node[0], node[1]); }
-  const CrossSection::Point& at(const Node& node) const { return section_.points[place_of(node)]; }
-
-  bool is_on_metal_rim(const Node& node, int n) const {
-    return line(n).nodes > 1 && !line(n).periodic &&
-           ((node[n] == 0 && !line(n).magnetic_wall[kLow]) ||
-            (node[n] + 1 == line(n).nodes && !line(n).magnetic_wall[kHigh]));
-  }
-  bool is_metal(const Node& node) const {
-    return !at(node).dielectric[2] || is_on_metal_rim(node, 0) || is_on_metal_rim(node, 1);
-  }
-
-  double width(const Node& node, int n, Stagger stagger) const {
-    const std::vector<double>& widths = line(n).widths[stagger];
-    return widths[node[n]] + (stagger == kOnNode && line(n).periodic && node[n] == 0 ? widths.back() : 0);
-  }
-
- private:
-  const CrossSection::Line& line(int n) const { return section_.lines[n]; }
-  Index count_along(int n) const { return line(n).nodes - (line(n).periodic ? 1 : 0); }
-
-  const CrossSection& section_;
-};
-
-using SectionNode = SectionNodes::Node;
-
-std::complex<double> current_along_guide(const SectionNodes& nodes, const Mode& mode,
-                                         const SectionNode& node) {
-  std::complex<double> current = 0;
-  for (const int n : {0, 1}) {
-    const auto before = nodes.next_to(node, n, -1);
-    const double across = nodes.width(node, 1 - n, kOnNode);
-    if (nodes.next_to(node, n, 1)) current += across * mode.magnetic[n][nodes.place_of(node)];
-    if (before) current -= across * mode.magnetic[n][nodes.place_of(*before)];
-  }
-  return current;
-}
-
-/// H along the guide in the cell above a node, times i omega mu0.
-std::complex<double> curl_in_cell(const SectionNodes& nodes, const Mode& mode,
-                                  const std::optional<SectionNode>& node) {
-  std::complex<double> curl = 0;
-  for (int n = 0; n < 2 && node; ++n) {
-    const auto next = nodes.next_to(*node, n, 1);
-    if (!next) continue;
-    const Mode::Values& electric = mode.electric[1 - n];
-    curl += (n == 0 ? 1.0 : -1.0) * (electric[nodes.place_of(*next)] - electric[nodes.place_of(*node)]) /
-            (nodes.width(*node, n, kBetweenNodes) * nodes.at(*node).permeability[2]);
-  }
-  return curl;
-}
 
 /// In a metre of the guide, by the three components of H that belong to a node.
 std::complex<double> twice_lost_in_skins(const SectionNodes& nodes, const Mode& mode, const SectionNode& node,

@@ -18,8 +18,9 @@ constexpr double kBias = 1e-7;
 
 class ModeProblem {
  public:
-  ModeProblem(const CrossSection& section, double frequency)
+  ModeProblem(const CrossSection& section, const Metric& metric, double frequency)
       : section_(section),
+        metric_(metric),
         frequency_(frequency),
         wavenumber_(stepped_omega(frequency, section.time_step) / kSpeedOfLight) {
     // Fainter losses reflect nothing that counts, and the complex problem takes several times as long.
@@ -36,11 +37,11 @@ class ModeProblem {
         if (is_repeated(node) || !is_free(component, node)) return;
         unknown_[component][place_of(node)] = std::ssize(edges_);
         edges_.push_back({component, node, permittivity(component, node) * (component == 0 ? 1 + kBias : 1),
-                          section.points[place_of(node)].permeability[1 - component]});
+                          permeability(1 - component, node)});
       });
     }
     for (Index n = 0; n < std::ssize(edges_); ++n) {
-      highest_ = std::max(highest_, edges_[n].permittivity.real() * edges_[n].permeability /
+      highest_ = std::max(highest_, edges_[n].permittivity.real() * edges_[n].permeability.real() /
                                         section.points[place_of(edges_[n].node)].cut[edges_[n].component]);
       to_magnetic_.push_back({n, n, edges_[n].permittivity});
     }
@@ -50,11 +51,12 @@ class ModeProblem {
     for_each_node([&](const Node& node) { add_divergence(node); });
   }
 
-  std::vector<Mode> solve(int count) const {
-    constexpr double kJustAbove = 1.001;
+  /// No mode has a higher square of its index.
+  double highest() const { return highest_; }
+
+  std::vector<Mode> solve(double target, int count) const {
     std::vector<Mode> modes;
-    for (const Eigenpair& pair :
-         eigenpairs_near(product_, std::ssize(edges_), kJustAbove * highest_, count)) {
+    for (const Eigenpair& pair : eigenpairs_near(product_, std::ssize(edges_), target, count)) {
       if (pair.value.real() > 0 && std::sqrt(pair.value).real() * wavenumber_ * section_.spacing < 2)
         modes.push_back(mode_of(pair));
     }
@@ -67,7 +69,7 @@ class ModeProblem {
     int component;
     Node node;
     Complex permittivity;
-    double permeability;  ///< Of the H that shares its place.
+    Complex permeability;  ///< Of the H that shares its place.
   };
   /// An unknown, and what it is multiplied by in a sum around a node or a cell.
   using Stencil = std::vector<std::pair<Index, double>>;
@@ -112,7 +114,12 @@ class ModeProblem {
   Complex permittivity(int component, const Node& node) const {
     const Complex value =
         section_.points[place_of(node)].dielectric[component]->at(frequency_, section_.time_step);
-    return lossy_ ? value : value.real();
+    return (lossy_ ? value : value.real()) * metric_.of_material(component, false, node);
+  }
+
+  Complex permeability(int component, const Node& node) const {
+    return section_.points[place_of(node)].permeability[component] *
+           metric_.of_material(component, true, node);
   }
 
   /// A node on a periodic wall has both halves of its cell.
@@ -138,14 +145,14 @@ class ModeProblem {
     Stencil around;
     add_difference(around, 1, node, 0, 1);
     add_difference(around, 0, node, 1, -1);
-    const double permeability = section_.points[place_of(node)].permeability[2];
+    const Complex along_guide = permeability(2, node);
     for (const auto& [row, row_sign] : around) {
       const int row_across = 1 - edges_[row].component;
       for (const auto& [column, sign] : around) {
         const int across = 1 - edges_[column].component;
         to_magnetic_.push_back({row, column,
                                 -row_sign * sign /
-                                    (permeability * width(across, node[across], kBetweenNodes) *
+                                    (along_guide * width(across, node[across], kBetweenNodes) *
                                      width(row_across, edges_[row].node[row_across], kOnNode))});
       }
     }
@@ -208,6 +215,7 @@ class ModeProblem {
   }
 
   const CrossSection& section_;
+  const Metric& metric_;
   double frequency_;
   double wavenumber_;
   bool lossy_ = false;
@@ -221,7 +229,15 @@ class ModeProblem {
 }  // namespace
 
 std::vector<Mode> modes_of(const CrossSection& section, double frequency, int count) {
-  return ModeProblem(section, frequency).solve(count);
+  constexpr double kJustAbove = 1.001;
+  const Metric plain;
+  const ModeProblem problem(section, plain, frequency);
+  return problem.solve(kJustAbove * problem.highest(), count);
+}
+
+std::vector<Mode> modes_near(const CrossSection& section, const Metric& metric, double frequency,
+                             double index, int count) {
+  return ModeProblem(section, metric, frequency).solve(square(index), count);
 }
 
 }  // namespace undula::maxwell

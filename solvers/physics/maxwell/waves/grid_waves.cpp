@@ -69,6 +69,12 @@ std::array<Complex, 6> GridWaves::fields(const Complex3& wave_vector, const Vec3
   return fields;
 }
 
+bool is_lossless(const Substance& substance, double frequency) {
+  constexpr double kMostLossTangent = 1e-3;
+  const Complex permittivity = Dielectric::of(substance, 0).at(frequency);
+  return permittivity.imag() <= kMostLossTangent * permittivity.real();
+}
+
 Vec3 spacing_at(const Grid& grid, const Index3& node) {
   Vec3 spacing{};
   for (int a = 0; a < 3; ++a) spacing[a] = grid[a].collapsed() ? 0 : grid[a].width(node[a], kOnNode);

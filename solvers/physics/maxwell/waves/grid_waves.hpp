@@ -40,6 +40,9 @@ class GridWaves {
   Complex impedance_;
 };
 
+/// Whether waves travel in it as good as for ever.
+bool is_lossless(const Substance& substance, double frequency);
+
 /// The spacing for that at a node; 0 along a collapsed axis.
 Vec3 spacing_at(const Grid& grid, const Index3& node);
 
