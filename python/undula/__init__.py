@@ -2,6 +2,7 @@
 
 from undula.errors import InputError, ResultsError, RunError, RunStoppedError, RunWarning
 from undula.job import Job
+from undula.modes import open_modes
 from undula.results import Results, open_results
 from undula.running import run
 from undula.sweeping import Sweep, sweep
@@ -17,6 +18,7 @@ __all__ = [
     "RunStoppedError",
     "RunWarning",
     "Sweep",
+    "open_modes",
     "open_results",
     "run",
     "sweep",

@@ -1,4 +1,4 @@
-"""The commands behind `undula report` and `undula check -o`, and those that prepare a config."""
+"""The commands behind `undula report`, `check -o` and `modes -o`, and those for configs."""
 
 import argparse
 import sys
@@ -11,8 +11,10 @@ from undula.file_names import FileNames
 from undula.gds import Layer, geometry_yaml, read_shapes
 from undula.materials import fit_poles, read_index_table
 from undula.model import read_model
+from undula.modes import open_modes
 from undula.plots.figure import plain_style, save
 from undula.plots.mesh import draw_mesh
+from undula.plots.mode_fields import draw_mode_fields
 from undula.plots.model import draw_model
 from undula.report import write_report
 from undula.results import open_results
@@ -42,6 +44,20 @@ def _model(directory: Path) -> None:
         with plain_style(), written.writing(path):
             save(draw(model), name.capitalize(), path)
         print(path)
+
+
+def _modes(directory: Path) -> None:
+    planes = open_modes(directory)
+    folder = (directory if directory.is_dir() else directory.parent).resolve()
+    written = WrittenFiles(folder)
+    names = FileNames(".png", lambda name: written.is_free(folder / name))
+    with plain_style():
+        for name, plane in planes.items():
+            for picture in draw_mode_fields(plane):
+                path = folder / names.claim(name, *picture.name)
+                with written.writing(path):
+                    save(picture.figure, f"{name}: {picture.title}", path)
+                print(path)
 
 
 def _fit(arguments: argparse.Namespace) -> None:
@@ -98,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, action, purpose in (
         ("report", _report, "Write DIR/report/index.html and its pictures."),
         ("model", _model, "Draw DIR/preview.h5 into DIR/model.png and mesh.png."),
+        ("modes", _modes, "Draw the modes in DIR/modes.h5."),
     ):
         command = commands.add_parser(name, help=purpose, description=purpose)
         command.add_argument("directory", metavar="DIR", type=Path, help="the output folder")

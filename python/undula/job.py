@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 import numpy as np
+import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from undula.array_model import in_order_of
@@ -19,6 +21,7 @@ from undula.errors import InputError, RunError, RunStoppedError
 from undula.held_models import HeldModels
 from undula.inputs import Inputs
 from undula.messages import WARNING_MARK, warn, with_arguments
+from undula.modes import open_modes
 from undula.results import Results, ResultsInMemory, open_results
 from undula.running import Backend, Config
 
@@ -83,20 +86,26 @@ class Job:
         if output is None and (overwrite or resume):
             raise InputError("`overwrite` and `resume` are for a folder; name one with `output`")
         with _ENGINE_IN_USE:
-            if self._job is None:
-                raise RunError("this job has been closed")
-            models = HeldModels(self._changed_models, self._models, prefix="new ")
-            writer = ConfigWriter(models.keep)
-            texts = [
-                f"{key}={writer.value_text(key, value)}" for key, value in (changes or {}).items()
-            ]
-            models.forget_earlier()
-            self._changed_models = models
+            texts, writer = self._texts_of(changes)
             with self._calling(writer) as on_warning:
                 if output is None:
                     return self._run_in_memory(texts, on_warning)
                 folder = Path(output).expanduser().absolute()
                 return self._run_into(folder, texts, overwrite, resume, on_warning)
+
+    def modes(self, changes: Mapping[str, object] | None = None) -> dict[str, xr.Dataset]:
+        """The modes of the job's waveguides, by plane, as `open_modes` gives them.
+
+        Args:
+            changes: As for `run`. The keys under `modes` say what to find, as in
+                `{"modes.wavelengths": [1.55e-6], "modes.bend_radius": 5e-6}`.
+        """
+        with _ENGINE_IN_USE, TemporaryDirectory(prefix="undula-") as folder:
+            texts, writer = self._texts_of(changes)
+            self._job.give(self._text, self._models.handles() | self._changed_models.handles())
+            with self._calling(writer) as on_warning:
+                self._job.write_modes(texts, Path(folder) / "modes.h5", on_warning)
+            return open_modes(folder)
 
     def vjp(
         self, parameters: Mapping[str, object], changes: Mapping[str, object] | None = None
@@ -142,6 +151,16 @@ class Job:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _texts_of(self, changes: Mapping[str, object] | None) -> tuple[list[str], ConfigWriter]:
+        if self._job is None:
+            raise RunError("this job has been closed")
+        models = HeldModels(self._changed_models, self._models, prefix="new ")
+        writer = ConfigWriter(models.keep)
+        texts = [f"{key}={writer.value_text(key, value)}" for key, value in (changes or {}).items()]
+        models.forget_earlier()
+        self._changed_models = models
+        return texts, writer
 
     def _run_in_memory(self, changes: list[str], on_warning: Callable[[bytes], None]) -> Results:
         self._job.give(self._text, self._models.handles() | self._changed_models.handles())

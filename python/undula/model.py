@@ -42,6 +42,8 @@ class Model:
     properties: dict[str, xr.DataArray] = field(default_factory=dict)
     mesh: dict[str, MeshSlice] = field(default_factory=dict)
     ports: int = 0  # They are the last of the regions.
+    # More slices, on the planes that the monitors' pictures show.
+    monitored: list[xr.DataArray] = field(default_factory=list)
 
 
 def read_model(path: Path) -> Model:
@@ -76,6 +78,10 @@ def read_model(path: Path) -> Model:
             },
             mesh={name: _read_mesh(file[name]["mesh"]) for name in names if "mesh" in file[name]},
             ports=int(file.get("ports", [0])[0]),
+            monitored=[
+                _read_slice(group, name[:2], len(materials))
+                for name, group in file.get("monitored", {}).items()
+            ],
         )
 
 

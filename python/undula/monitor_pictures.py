@@ -16,7 +16,9 @@ from undula.plots.figure import Picture
 from undula.plots.gif import Animation
 from undula.plots.gradient import draw_gradient
 from undula.plots.magnitude import draw_magnitude
+from undula.plots.outlines import Outlines
 from undula.plots.probe import draw_probe
+from undula.plots.resonances import draw_resonances
 from undula.plots.sections import blocks
 from undula.plots.snapshot import draw_snapshot
 from undula.plots.spectrum import draw_spectrum
@@ -45,13 +47,23 @@ def _drawings(z_down: bool) -> dict[str, dict[tuple[str, ...], _Draw]]:
 
 
 def draw_monitor(
-    results: Results, name: str, z_down: bool, note: Callable[[str], None]
+    results: Results,
+    name: str,
+    z_down: bool,
+    note: Callable[[str], None],
+    outlines: Outlines | None = None,
 ) -> Iterator[Picture | Animation]:
     """The pictures of every field. `note` is told of whatever is left out."""
     monitor = results[name]
     monitor_type = str(monitor.attrs.get("type"))
     if monitor_type == "gradient":
         yield from draw_gradient(monitor, z_down)
+        return
+    if monitor_type == "resonances":
+        if not np.isfinite(monitor["frequency"].values).any():
+            note(f"monitor {name!r} has found no resonance, or the run has yet to finish")
+            return
+        yield from draw_resonances(monitor)
         return
     drawings = _drawings(z_down).get(monitor_type, {})
     if not drawings and monitor_type not in SPECTRAL_DRAWINGS:
@@ -63,7 +75,8 @@ def draw_monitor(
     if monitor_type in SPECTRAL_DRAWINGS:
         yield from _draw_spectral(results, name, note)
         return
-    for field in monitor.data_vars.values():
+    for plain in monitor.data_vars.values():
+        field = plain.assign_attrs(outlines=outlines or Outlines())
         one_shot = field.isel(shot=0, missing_dims="ignore")
         draw = drawings.get(tuple(map(str, one_shot.dims)))
         if draw is None or not _has_positions(field):

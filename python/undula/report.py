@@ -12,6 +12,7 @@ from undula.page import Chapter, files_of_page, write_page
 from undula.plots.figure import plain_style, save
 from undula.plots.gif import Animation, save_gif
 from undula.plots.model import draw_model
+from undula.plots.outlines import Outlines
 from undula.plots.sections import z_is_depth
 from undula.plots.timing import draw_timing
 from undula.results import Results
@@ -48,6 +49,7 @@ class _Report:
         self.folder = results.directory / "report"
         self.page = self.folder / "index.html"
         self.chapters: list[Chapter] = []
+        self._outlines = Outlines()
         self.written = WrittenFiles(results.directory)
         # Undula 0.1 kept no record, but its page shows which files it wrote.
         if not self.written.lists(self.page):
@@ -90,6 +92,7 @@ class _Report:
         except ResultsError as error:
             self._leave_out(chapter, str(error))
             return
+        self._outlines = Outlines([*model.monitored, *model.slices.values()])
         path = self.folder / self._stills.claim("model")
         with plain_style(), self.written.writing(path):
             save(draw_model(model), "Model", path)
@@ -106,7 +109,8 @@ class _Report:
             chapter = self._begin(f"{name} ({monitor.attrs.get('type')})")
             chapter.facts = network_facts(summary, name)
             with plain_style():
-                for drawn in draw_monitor(results, name, z_down, partial(self._leave_out, chapter)):
+                note = partial(self._leave_out, chapter)
+                for drawn in draw_monitor(results, name, z_down, note, self._outlines):
                     title = f"{name}: {drawn.title}{remark}"
                     if isinstance(drawn, Animation):
                         path = self.folder / self._animations.claim(name, *drawn.name)

@@ -7,7 +7,7 @@ import xarray as xr
 
 from undula.plots.far_field import draw_far_field
 from undula.plots.figure import Picture
-from undula.plots.flux import draw_flux, draw_orders
+from undula.plots.flux import draw_emission, draw_flux, draw_orders
 from undula.plots.modes import draw_modes
 from undula.plots.network import draw_network
 
@@ -30,6 +30,7 @@ class SpectralDrawing:
 
 
 SPECTRAL_DRAWINGS = {
+    "emission": SpectralDrawing(draw_emission, ("power", "purcell")),
     "flux": SpectralDrawing(draw_flux, ("power",)),
     "orders": SpectralDrawing(draw_orders, ("forward_power", "backward_power")),
     "far_field": SpectralDrawing(draw_far_field, ("directivity",), ("phi",)),

@@ -1,5 +1,7 @@
 #include "io/hdf5/views/model_preview.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "io/formats/durable_file.hpp"
@@ -8,6 +10,7 @@
 #include "io/hdf5/views/xdmf.hpp"
 #include "solvers/geometry/material_map.hpp"
 #include "solvers/geometry/shapes/shape_queries.hpp"
+#include "solvers/monitors/series.hpp"
 
 namespace undula {
 namespace {
@@ -91,6 +94,39 @@ void write_slice(hid_t file, XdmfFile& sidecar, const Scenario& scenario, const 
                    arrays);
 }
 
+/// The materials on the planes of a 3D grid that pictures of the monitors show, for the outlines in those.
+void write_monitored_slices(hid_t file, const Scenario& scenario) {
+  constexpr Index kMostPixels = 500;
+  const h5::Handle all = h5::create_group(file, "monitored");
+  std::set<std::tuple<int, double, Vec3, Vec3>> written;
+  for (const MonitorRequest& monitor : scenario.monitors) {
+    const auto* lattice = std::get_if<Lattice>(&monitor.points);
+    if (lattice == nullptr || monitor.kind == MonitorKind::insitu) continue;
+    const auto nodes = lattice_coordinates(scenario, *lattice);
+    for (int across = 0; across < 3; ++across) {
+      const double place = nodes[across][nodes[across].size() / 2];
+      if (nodes[(across + 1) % 3].size() < 2 || nodes[(across + 2) % 3].size() < 2 ||
+          place == plane_across(scenario, across) ||
+          !written.emplace(across, place, lattice->region.min, lattice->region.max).second)
+        continue;
+      const h5::Handle group =
+          h5::create_group(all, std::array{"yz", "xz", "xy"}[across] + std::to_string(written.size()));
+      std::array<std::vector<double>, 3> pixels;
+      for (int a = 0; a < 3; ++a) {
+        const Index count = a == across ? 1 : std::min(8 * std::ssize(nodes[a]), kMostPixels);
+        for (Index n = 0; n < count; ++n)
+          pixels[a].push_back(a == across
+                                  ? place
+                                  : std::lerp(nodes[a].front(), nodes[a].back(),
+                                              (static_cast<double>(n) + 0.5) / static_cast<double>(count)));
+        h5::write_dataset(group, kAxisNames[a], H5T_NATIVE_DOUBLE, {pixels[a].size()}, pixels[a].data());
+      }
+      write_image(group, "material", H5T_NATIVE_INT, {pixels[2].size(), pixels[1].size(), pixels[0].size()},
+                  MaterialMap(scenario, pixels, scenario.grid.finest_spacing() / 2).material.data());
+    }
+  }
+}
+
 void write_regions(hid_t file, const Scenario& scenario) {
   const Region extent = scenario.grid.region();
   Region layers = extent;
@@ -164,6 +200,7 @@ void write_model_preview(const Scenario& scenario, const std::filesystem::path& 
     h5::write_dataset(file, "sources", H5T_NATIVE_DOUBLE, {sources.size(), 2, 3}, sources.data());
     h5::write_dataset(file, "probes", H5T_NATIVE_DOUBLE, {probes.size(), 3}, probes.data());
     write_regions(file, scenario);
+    if (scenario.grid.dimensions() == 3 && !scenario.geometry.empty()) write_monitored_slices(file, scenario);
     for (const std::string& axes : slices_of(scenario.grid))
       write_slice(file, sidecar, scenario, axes, with_mesh && scenario.physics->is_electromagnetic());
     file.close();

@@ -66,7 +66,7 @@ def _images(
 
     moving: list[Artist] = [clock]
     for panel in panels:
-        moving += [panel.images[0], *panel.spines.values()]
+        moving += [panel.images[0], *panel.lines, *panel.spines.values()]
     name = str(field.name)
     return Animation(figure, (name,), f"{name} over time", len(records), moving, show_frame)
 

@@ -1,4 +1,4 @@
-"""The power through a surface: in all, or by diffraction order."""
+"""The power that sources give off, and that through a surface: in all, or by diffraction order."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,14 @@ def draw_flux(monitor: xr.Dataset) -> Iterator[Picture]:
     panel = panels.add(unit.label("power"), [("", unit.convert(power))])
     panel.axhline(0, color="0.4", lw=0.8)
     yield Picture(panels.figure, ("power",), "mean power")
+
+
+def draw_emission(monitor: xr.Dataset) -> Iterator[Picture]:
+    unit = unit_for(monitor["power"])
+    panels = SpectrumFigure(monitor["frequency"], 2)
+    panels.add("Purcell factor", [("", monitor["purcell"].values)]).axhline(1, color="0.4", lw=0.8)
+    panels.add(unit.label("power"), [("", unit.convert(monitor["power"]))])
+    yield Picture(panels.figure, ("emission",), "what the sources give off")
 
 
 def draw_orders(monitor: xr.Dataset) -> Iterator[Picture]:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from undula.model import Model
 from undula.plots.figure import new_figure, one_line
-from undula.plots.image import ColourScale, on_even_pixels, outer_edges, sample_edges
+from undula.plots.image import ColourScale, on_even_pixels, outer_edges
 from undula.plots.model_marks import legend_entries, mark_layers, mark_placed
+from undula.plots.outlines import boundaries_in
 from undula.plots.sections import z_is_depth
 from undula.plots.units import Unit, unit_for
 
@@ -45,7 +46,7 @@ def draw_model(model: Model) -> Figure:
     for axes, (spanned, cut) in zip(panels, model.slices.items(), strict=True):
         _draw_slice(axes, cut, spanned, pixels[spanned], unit)
         if spanned in model.properties:
-            _outline_materials(axes, cut, unit)
+            axes.add_line(boundaries_in(cut, unit)).set(color=BOUNDARY_COLOUR, lw=0.8)
         mark_layers(axes, model, spanned, unit)
         mark_placed(axes, model, spanned, unit)
         if z_down and spanned[1:] == "z":
@@ -75,21 +76,6 @@ def _paint_property(
     for name, each in pixels.items():
         each[is_metal[name]] = to_rgb(BUILT_IN_COLOURS["pec"])
     return pixels
-
-
-def _outline_materials(axes: Axes, cut: xr.DataArray, unit: Unit) -> None:
-    """Draw each side of a pixel that lies between two materials."""
-    material = np.atleast_2d(cut.values)
-    edges = [sample_edges(unit.convert(cut[axis])) for axis in reversed(cut.dims)]
-    x, y = (*edges, np.array([-1.0, 1.0]))[:2]
-    sides = []
-    for axis in (0, 1):
-        row, column = np.nonzero(np.diff(material, axis=axis))
-        start = x[column + axis], y[row + 1 - axis]
-        gap = np.full((2, row.size), np.nan)
-        sides.append(np.stack([start, (x[column + 1], y[row + 1]), gap], axis=2).reshape(2, -1))
-    across, up = np.hstack(sides)
-    axes.add_line(Line2D(across, up, color=BOUNDARY_COLOUR, lw=0.8, snap=False))
 
 
 def _material_colours(materials: list[str], shown: list[int]) -> NDArray[np.float64]:

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from undula.plots.image import ColourScale, on_even_pixels, outer_edges, stride_for
+from undula.plots.outlines import Outlines
 from undula.plots.units import length_unit, unit_for
 
 VALUES_PER_READ = 4_000_000
@@ -85,6 +86,8 @@ class Plane:
 
     def show(self, panel: Axes, scale: ColourScale, values: NDArray[np.float64]) -> None:
         scale.show(panel, values, self._across, self._up)
+        outlines = self.values.attrs.get("outlines", Outlines())
+        outlines.draw(panel, self.values, self._horizontal + self._vertical, self.unit)
         panel.set(xlabel=self.unit.label(self._horizontal), ylabel=self.unit.label(self._vertical))
         if self._is_inverted:
             panel.invert_yaxis()
