@@ -11,4 +11,4 @@ sources:
 monitors:
   dipole: {type: emission, frequencies: {from: 200 THz, to: 260 THz, count: 241}}
   gallery: {type: resonances, fields: [Ez], positions: [[-0.85 um, 0, 0]]}
-  field: {type: dft, fields: [Ez], frequencies: [233.6 THz]}
+  field: {type: dft, fields: [Ez], frequencies: [229.2 THz]}

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include <Eigen/SparseCore>
+#include <Eigen/SparseLU>
 #include <Spectra/GenEigsRealShiftSolver.h>
-#include <Spectra/MatOp/SparseGenRealShiftSolve.h>
 
 namespace undula {
 
@@ -17,9 +16,46 @@ struct Spectrum {
   Eigen::MatrixXcd vectors;
 };
 
+/// Multiplies by the inverse of a matrix less a shift, as Spectra asks. The matrices of differences have a
+/// symmetric pattern and a strong diagonal, so an ordering for symmetric ones leaves far smaller factors.
+class ShiftedInverse {
+ public:
+  using Scalar = double;
+
+  explicit ShiftedInverse(const Eigen::SparseMatrix<double>& matrix) : matrix_(matrix) {}
+
+  Index rows() const { return matrix_.rows(); }
+  Index cols() const { return matrix_.cols(); }
+
+  void set_shift(double shift) {
+    constexpr double kLeastShareOfPivot = 1e-3;
+    Eigen::SparseMatrix<double> identity(rows(), cols());
+    identity.setIdentity();
+    const Eigen::SparseMatrix<double> shifted = matrix_ - shift * identity;
+    Eigen::AMDOrdering<int>()(shifted, order_);
+    Eigen::SparseMatrix<double> ordered;
+    ordered = shifted.twistedBy(order_.inverse());
+    factors_.isSymmetric(true);
+    factors_.setPivotThreshold(kLeastShareOfPivot);
+    factors_.compute(ordered);
+    if (factors_.info() != Eigen::Success) throw std::runtime_error("the matrix of an eigenproblem is singular");
+  }
+
+  void perform_op(const double* in, double* out) const {
+    const Eigen::VectorXd right = order_.inverse() * Eigen::Map<const Eigen::VectorXd>(in, rows());
+    const Eigen::VectorXd solution = factors_.solve(right);
+    Eigen::Map<Eigen::VectorXd>(out, rows()) = order_ * solution;
+  }
+
+ private:
+  const Eigen::SparseMatrix<double>& matrix_;
+  Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int> order_;
+  Eigen::SparseLU<Eigen::SparseMatrix<double>, Eigen::NaturalOrdering<int>> factors_;
+};
+
 Spectrum spectrum_near(RealEntries triplets, Index size, double target, int count) {
   constexpr Index kMostRestarts = 300;
-  constexpr double kTolerance = 1e-12;
+  constexpr double kTolerance = 1e-11;
   const Index wanted = std::min<Index>(count, size);
   if (wanted == 0) return {};
   const Index basis = 2 * wanted + 18;
@@ -31,9 +67,8 @@ Spectrum spectrum_near(RealEntries triplets, Index size, double target, int coun
   Eigen::SparseMatrix<double> matrix(padded, padded);
   matrix.setFromTriplets(triplets.begin(), triplets.end());
 
-  using Inverse = Spectra::SparseGenRealShiftSolve<double>;
-  Inverse inverse(matrix);
-  Spectra::GenEigsRealShiftSolver<Inverse> solver(inverse, wanted, basis, target);
+  ShiftedInverse inverse(matrix);
+  Spectra::GenEigsRealShiftSolver<ShiftedInverse> solver(inverse, wanted, basis, target);
   solver.init();
   solver.compute(Spectra::SortRule::LargestMagn, kMostRestarts, kTolerance, Spectra::SortRule::LargestReal);
   return {solver.eigenvalues(), solver.eigenvectors()};

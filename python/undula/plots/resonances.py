@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import xarray as xr
+from matplotlib.ticker import LogFormatter
 
 from undula.plots.figure import Picture, new_figure
 from undula.plots.frequency_panels import add_wavelengths
@@ -25,6 +26,8 @@ def draw_resonances(monitor: xr.Dataset) -> Iterator[Picture]:
     lower.set_ylabel(f"amplitude ({amplitude.attrs.get('units', '')})")
     lower.plot(frequency, amplitude.values.ravel(), "o", color="C0")
     for panel in (upper, lower):
+        panel.yaxis.set_major_formatter("{x:g}")
+        panel.yaxis.set_minor_formatter(LogFormatter())
         panel.grid(alpha=0.3)
         panel.label_outer()
     add_wavelengths(upper, unit, float(np.nanmin(frequency)))
