@@ -83,13 +83,13 @@ std::complex<double> EmissionMonitor<Real>::signal_of(const Term& term, std::siz
 }
 
 template <class Real>
-double EmissionMonitor<Real>::work_at(std::size_t frequency) const {
+std::complex<double> EmissionMonitor<Real>::work_at(std::size_t frequency) const {
   const std::complex<double> half_step = std::sqrt(delays_[frequency]);
-  double work = 0;
+  std::complex<double> work = 0;
   for (const Term& term : terms_) {
     const std::complex<double> field = term.of_changes[frequency] / std::complex(0.0, 2 * half_step.imag()) /
                                        (is_magnetic(*term.source) ? half_step.real() : 1);
-    work -= (field * std::conj(signal_of(term, frequency))).real() / 2;
+    work -= field * std::conj(signal_of(term, frequency)) / 2.0;
   }
   return work;
 }
@@ -134,14 +134,17 @@ void EmissionMonitor<Real>::read_transforms(TransformReading& reading, Yardstick
   const Term& first = terms_.front();
   const std::size_t kind = is_magnetic(*first.source) ? TransformReading::kSumsOfKind : 0;
   reading.sums.resize(delays_.size() * TransformReading::kSums);
+  // Of the complex power, so much counts as the source's peak field. Then its rounding is not taken for a
+  // change.
+  constexpr double kOverRounding = 1e8 * std::numeric_limits<Real>::epsilon();
   double most = 0;
   for (std::size_t f = 0; f < delays_.size(); ++f) {
-    reading.sums[f * TransformReading::kSums + kind] = work_at(f);
+    reading.sums[f * TransformReading::kSums + kind] = work_at(f).real();
     const double driven = std::norm(signal_of(first, f));
     yardstick.by_frequency.push_back(driven > 0 ? 1 / driven : 0);
-    most = std::max(most, std::abs(work_at(f)) * yardstick.by_frequency.back());
+    most = std::max(most, std::max(std::abs(work_at(f).real()), kOverRounding * std::abs(work_at(f))) *
+                              yardstick.by_frequency.back());
   }
-  // The highest power counts as the source's own peak field, however little of that does work.
   for (double& scale : yardstick.by_frequency) scale *= most > 0 ? first.peak / most : 0;
 }
 
@@ -151,7 +154,7 @@ void EmissionMonitor<Real>::finish() {
   std::vector<double> power;
   std::vector<double> ratios = unbounded_power();
   for (std::size_t f = 0; f < ratios.size(); ++f) {
-    power.push_back(work_at(f) / std::norm(signal_of(terms_.front(), f)));
+    power.push_back(work_at(f).real() / std::norm(signal_of(terms_.front(), f)));
     ratios[f] = power.back() / ratios[f];
   }
   const Slab whole{{0}, {std::ssize(power)}};

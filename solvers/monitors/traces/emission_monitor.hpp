@@ -40,8 +40,8 @@ class EmissionMonitor final : public TraceMonitor<Real> {
 
   /// The transform of a term's signal, as that of the waveform is without the mean over two steps.
   std::complex<double> signal_of(const Term& term, std::size_t frequency) const;
-  /// Times the squared magnitude of the first source's transform.
-  double work_at(std::size_t frequency) const;
+  /// The complex power, times the squared magnitude of the first source's transform.
+  std::complex<double> work_at(std::size_t frequency) const;
   /// The power in an unbounded medium, by frequency.
   std::vector<double> unbounded_power() const;
 

@@ -70,7 +70,7 @@ std::vector<Resonance> resonances_in(const ScaledTraces& traces, const Scenario&
         std::ranges::max_element(tone.amplitudes, {}, [](const auto& value) { return std::abs(value); });
     const double strength = std::abs(*loudest);
     const double error = std::max(tone.error / tone.turn.real(), rounding);
-    const bool decays = -omega.imag() > error * omega.real();
+    const bool decays = -omega.imag() > 3 * error * omega.real();
     by_strength.emplace_back(
         strength, Resonance{omega.real() / (2 * kPi), decays ? -omega.real() / (2 * omega.imag()) : kInfinity,
                             strength * traces.scales[loudest - tone.amplitudes.begin()], error});

@@ -15,24 +15,46 @@
 namespace undula {
 namespace {
 
+maxwell::Complex wavenumber_in(const Substance& substance, const Scenario& scenario, double frequency) {
+  return maxwell::GridWaves(substance, frequency, scenario.time_step, {}).seen_wavenumber();
+}
+
+/// Roughly how many times a dipole's own field is larger than the part of it that does work.
+double near_field_at(double wavenumber, const Grid& grid) {
+  return grid.dimensions() == 1 ? 1
+                                : 2 * kPi / std::pow(wavenumber * grid.finest_spacing(), grid.dimensions());
+}
+
 /// Why the power of a dipole in a substance has no value that finer cells would tend to, or nothing.
 std::string why_no_emitter_in(const Substance& substance, const Scenario& scenario,
                               std::span<const double> frequencies) {
-  // The loss in its near field goes as the inverse cube of the spacing.
   constexpr double kMostShareLost = 0.01;
   if (substance.impenetrable) return "lies in metal";
   if (substance.anisotropy) return "lies in an anisotropic material";
   for (const double frequency : frequencies) {
-    const maxwell::Complex wavenumber =
-        maxwell::GridWaves(substance, frequency, scenario.time_step, {}).seen_wavenumber();
-    const double in_a_cell = wavenumber.real() * scenario.grid.finest_spacing();
-    const int power = std::array{0, 2, 3}[scenario.grid.dimensions() - 1];
-    const double lost = 4 * kPi * wavenumber.imag() / wavenumber.real() / std::pow(in_a_cell, power);
-    if (!(lost <= kMostShareLost))
+    const maxwell::Complex wavenumber = wavenumber_in(substance, scenario, frequency);
+    if (!(2 * wavenumber.imag() / wavenumber.real() * near_field_at(wavenumber.real(), scenario.grid) <=
+          kMostShareLost))
       return fmt::format("lies in a material that absorbs at {}, where its power would depend on the cells",
                          with_prefix(frequency, "Hz"));
   }
   return "";
+}
+
+/// Rounding turns a little of the near field into power.
+void choose_precision(const Draft& draft, const Cursor& at, double near_field) {
+  constexpr double kMostError = 0.003;
+  // The field of a charge goes on being rounded for ever.
+  const double error = near_field * (static_field_is_magnetic(draft.scenario) ? 1e-6 : 3e-8);
+  if (draft.scenario.precision == Precision::float64 || error <= kMostError) return;
+  if (!draft.root["precision"].present()) {
+    draft.scenario.precision = draft.description.precision = Precision::float64;
+    return;
+  }
+  at.warn(
+      fmt::format("on cells so much smaller than the wavelength, single precision may add about {:.1g} to "
+                  "the Purcell factor; remove 'precision'",
+                  error));
 }
 
 }  // namespace
@@ -101,6 +123,13 @@ void resolve_emission(const Draft& draft, const Cursor& at, const EmissionEntry&
     for (int c = 0; c < 3; ++c) {
       if (source.direction[c] != 0) request.fields.push_back((magnetic ? kFirstMagneticField : 0) + c);
     }
+  }
+  if (!request.frequencies.empty()) {
+    const Substance host = substances.at(probe.positions.front());
+    choose_precision(
+        draft, at,
+        near_field_at(wavenumber_in(host, scenario, std::ranges::min(request.frequencies)).real(),
+                      scenario.grid));
   }
   sort_and_drop_repeats(request.fields);
   probe.offsets.resize(request.fields.size());
