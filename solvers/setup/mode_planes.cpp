@@ -87,6 +87,42 @@ bool add_bend(const Draft& draft, maxwell::ModeRequest& request) {
   return request.bend_radius.has_value();
 }
 
+/// The rim acts as metal, where H is strongest.
+void warn_of_a_near_rim(const Scenario& scenario, const Cursor& at, const Box& nodes,
+                        const ModeTable& table) {
+  constexpr double kMostAtRim = 0.1;
+  const auto is_on_open_rim = [&](Index place) {
+    const Index3 node = point_in(nodes, place);
+    for (int a = 0; a < 3; ++a) {
+      const Axis& axis = scenario.grid[a];
+      if (nodes.extent(a) == 1 || (axis.periodic() && nodes.extent(a) > axis.cells)) continue;
+      if (node[a] == nodes.low[a] && !(node[a] == 0 && is_wall(axis.boundary[kLow]))) return true;
+      if (node[a] + 1 == nodes.high[a] && !(node[a] == axis.cells && is_wall(axis.boundary[kHigh])))
+        return true;
+    }
+    return false;
+  };
+  for (std::size_t n = 0; n < table.mode_names.size() && !table.bend_radius; ++n) {
+    double most = 0;
+    for (const std::vector<ModeTable::Entry>& entries : table.entries) {
+      const auto& fields = entries[n].fields;
+      std::array<double, 2> peaks{};  // inside, and on the rim
+      for (Index place = 0; place < std::ssize(fields[3]) && std::isnan(entries[n].impedance); ++place) {
+        double& peak =
+            peaks[is_on_open_rim(place) && !scenario.materials[table.materials[place]].impenetrable ? 1 : 0];
+        peak = std::max(peak, std::hypot(std::abs(fields[3][place]), std::abs(fields[4][place]),
+                                         std::abs(fields[5][place])));
+      }
+      most = std::fmax(most, peaks[1] / std::max(peaks[0], peaks[1]));
+    }
+    if (most > kMostAtRim)
+      at.warn(
+          fmt::format("{} still has {:.0f}% of its peak field at the rim of the plane, which distorts it; "
+                      "make that larger",
+                      table.mode_names[n], 100 * most));
+  }
+}
+
 }  // namespace
 
 void prepare_for_modes(Draft& draft) {
@@ -140,6 +176,7 @@ std::vector<ModeTable> tabulate_modes(Draft& draft) {
     try {
       tables.push_back(maxwell::mode_table(draft.scenario, request));
       tables.back().name = plane.name;
+      warn_of_a_near_rim(draft.scenario, plane.at, request.nodes, tables.back());
     } catch (const InputError& error) {
       plane.at.error(error.what());
     }

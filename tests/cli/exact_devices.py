@@ -1,4 +1,4 @@
-"""Exact solutions for resonators, emitters, layers and bends. Time dependence is exp(-i omega t)."""
+"""Exact solutions for resonators, emitters, layers and bends, for exp(-i omega t)."""
 
 import numpy as np
 from scipy.constants import c
@@ -58,7 +58,7 @@ def slab_index(core, cladding, width, wavelength, number=0, te=True):
 
 
 def bent_slab_index(core, cladding, width, radius, wavelength):
-    """Of the first mode whose E lies along the axis of the bend. Its imaginary part must be small."""
+    """Of the first mode whose E lies along the axis of the bend, if it loses little."""
     k = 2 * np.pi / wavelength
     inner, outer = k * (radius - width / 2), k * (radius + width / 2)
 
@@ -77,3 +77,14 @@ def bent_slab_index(core, cladding, width, radius, wavelength):
     return index - 1j * mismatch(index).imag * 2e-6 / (
         mismatch(index + 1e-6) - mismatch(index - 1e-6)
     )
+
+
+def rod_scattering_width(relative_index, size, e_along_axis):
+    """Times the wavenumber around it; `size` is that times the radius."""
+    orders = np.arange(-25, 26)
+    weight = relative_index if e_along_axis else 1 / relative_index
+    inside = weight * jvp(orders, relative_index * size) / jv(orders, relative_index * size)
+    scattered = (inside * jv(orders, size) - jvp(orders, size)) / (
+        inside * hankel1(orders, size) - h1vp(orders, size)
+    )
+    return 4 * np.sum(abs(scattered) ** 2)

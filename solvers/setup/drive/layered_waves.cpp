@@ -42,6 +42,22 @@ std::optional<PlaneWave> wave_in_layers(const Scenario& scenario, const Source& 
   return std::nullopt;
 }
 
+std::optional<PlaneWave> wave_in_bare_layers(const Scenario& scenario, const Source& source, const Wave& wave,
+                                             const PlaneWave& plain, int material, int axis) {
+  // The wave of a stack does not fade along its layers, as an oblique one would in a lossy material.
+  if (std::abs(source.direction[axis]) < 1 &&
+      !maxwell::is_lossless(scenario.materials[material], scenario.band.peak))
+    return std::nullopt;
+  Scenario bare = scenario;
+  bare.materials.front() = scenario.materials[material];
+  bare.geometry.clear();
+  bare.loads.clear();
+  const Box anywhere = Box::of({});
+  std::optional<PlaneWave> found = wave_in_layers(bare, source, wave, plain, {&anywhere, 1}, axis);
+  if (found) found->material = material;
+  return found;
+}
+
 void find_ringing(const Scenario& scenario, const Cursor& at, Source& source) {
   constexpr double kLeastShare = 3e-5;
   constexpr double kMostAtTheStart = 1e-3;

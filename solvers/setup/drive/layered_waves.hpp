@@ -10,6 +10,11 @@ namespace undula {
 std::optional<PlaneWave> wave_in_layers(const Scenario& scenario, const Source& source, const Wave& wave,
                                         PlaneWave plain, std::span<const Box> faces, std::optional<int> axis);
 
+/// The same where the only layers are cells of several sizes, or an absorbing one, in a material. Shapes stay
+/// what scatters the wave.
+std::optional<PlaneWave> wave_in_bare_layers(const Scenario& scenario, const Source& source, const Wave& wave,
+                                             const PlaneWave& plain, int material, int axis);
+
 /// Finds how long the layers of a source's wave ring. It takes the wave away after an error.
 void find_ringing(const Scenario& scenario, const Cursor& at, Source& source);
 

@@ -189,23 +189,18 @@ class WaveResolver {
   /// None after an error.
   std::optional<PlaneWave> in_its_medium(const Wave& wave, PlaneWave shape) const {
     const std::vector<Box> faces = face_nodes(wave);
-    const bool in_one_material = only_material_around(scenario_, faces).has_value();
+    const std::optional<int> host = only_material_around(scenario_, faces);
     std::optional<int> wall;
+    std::optional<int> special = unevenly_spaced_axis(wave, std::nullopt);
     for (int a = 0; a < 3; ++a) {
-      if (source_.direction[a] != 0 && meets_a_wall(wave, a, source_.direction[a] > 0 ? kHigh : kLow))
-        wall = a;
+      const Side end = source_.direction[a] > 0 ? kHigh : kLow;
+      if (source_.direction[a] != 0 && has_faces_up_to(wave, a, end))
+        (is_wall(grid_[a].boundary[end]) ? wall : special) = a;
     }
-    if (!in_one_material || wall) {
+    if (!host || wall) {
       if (auto layered = wave_in_layers(scenario_, source_, wave, shape, faces, wall)) return layered;
-    } else if (const std::optional<int> uneven = unevenly_spaced_axis(wave, std::nullopt)) {
-      // Cells of several sizes are layers too. Any real ones stay what the wave is scattered by.
-      Scenario bare = scenario_;
-      bare.materials.front() = bare.materials[*only_material_around(scenario_, faces)];
-      bare.geometry.clear();
-      if (auto layered = wave_in_layers(bare, source_, wave, shape, faces, uneven)) {
-        layered->material = *only_material_around(scenario_, faces);
-        return layered;
-      }
+    } else if (special && scenario_.numerics_version > 1) {
+      if (auto bare = wave_in_bare_layers(scenario_, source_, wave, shape, *host, *special)) return bare;
     }
     const auto material = material_around(draft_, at_, faces,
                                           "unless they cut only through flat layers that span the grid and "
@@ -255,22 +250,28 @@ class WaveResolver {
     return false;
   }
 
-  /// The faces beside it then need its echo too.
-  bool meets_a_wall(const Wave& wave, int axis, Side side) const {
+  /// Whether the box is open on a side, and has other faces that run into the wall or the layer there.
+  bool has_faces_up_to(const Wave& wave, int axis, Side side) const {
     const auto has_face_along = [&](int a) {
       return wave.has_face[a % 3][kLow] || wave.has_face[a % 3][kHigh];
     };
-    return !wave.has_face[axis][side] && is_wall(grid_[axis].boundary[side]) &&
+    return !wave.has_face[axis][side] && !grid_[axis].periodic() &&
            (has_face_along(axis + 1) || has_face_along(axis + 2));
   }
 
   bool is_cut_off(const Wave& wave, int axis, Side side) const {
     const bool comes_in = (source_.direction[axis] > 0) == (side == kLow);
-    if (!comes_in && !meets_a_wall(wave, axis, side)) return false;
+    const bool is_walled = is_wall(grid_[axis].boundary[side]);
+    // A run that began with faces that leak in a layer goes on with them.
+    if (!comes_in && !(has_faces_up_to(wave, axis, side) && (is_walled || scenario_.numerics_version > 1)))
+      return false;
     at_[side == kLow ? "min" : "max"].error(
         fmt::format("the box has no face where the wave {} along {}, so it would be cut off there and leak; "
                     "keep the box inside the grid, or use periodic walls",
-                    comes_in ? "comes in" : "meets a wall", kAxisNames[axis]));
+                    comes_in    ? "comes in"
+                    : is_walled ? "meets a wall"
+                                : "leaves",
+                    kAxisNames[axis]));
     return true;
   }
 

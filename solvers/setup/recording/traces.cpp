@@ -41,6 +41,25 @@ std::string why_no_emitter_in(const Substance& substance, const Scenario& scenar
   return "";
 }
 
+/// An absorbing layer takes a little of the near field for power, or gives some.
+void warn_of_near_layers(const Cursor& at, const Scenario& scenario, std::span<const Vec3> positions,
+                         double wavenumber) {
+  constexpr double kLeastPhase = 0.3;
+  const double least = kLeastPhase / wavenumber;
+  for (int a = 0; a < 3 && scenario.grid.dimensions() > 1; ++a) {
+    const Axis& axis = scenario.grid[a];
+    const auto is_near = [&](const Vec3& position) {
+      return (axis.layer_cells[kLow] > 0 && position[a] - axis.min < least) ||
+             (axis.layer_cells[kHigh] > 0 && axis.max - position[a] < least);
+    };
+    if (std::ranges::any_of(positions, is_near))
+      return at.warn(
+          fmt::format("a source is so near an absorbing face in {} that this distorts its power; leave {} "
+                      "around it, in wider cells if need be",
+                      kAxisNames[a], with_prefix(least, "m")));
+  }
+}
+
 /// Rounding turns a little of the near field into power.
 void choose_precision(const Draft& draft, const Cursor& at, double near_field) {
   constexpr double kMostError = 0.003;
@@ -126,10 +145,9 @@ void resolve_emission(const Draft& draft, const Cursor& at, const EmissionEntry&
   }
   if (!request.frequencies.empty()) {
     const Substance host = substances.at(probe.positions.front());
-    choose_precision(
-        draft, at,
-        near_field_at(wavenumber_in(host, scenario, std::ranges::min(request.frequencies)).real(),
-                      scenario.grid));
+    const double wavenumber = wavenumber_in(host, scenario, std::ranges::min(request.frequencies)).real();
+    choose_precision(draft, at, near_field_at(wavenumber, scenario.grid));
+    warn_of_near_layers(at, scenario, probe.positions, wavenumber);
   }
   sort_and_drop_repeats(request.fields);
   probe.offsets.resize(request.fields.size());

@@ -12,6 +12,7 @@
 #include "solvers/geometry/material_map.hpp"
 #include "solvers/physics/maxwell/modes/bend.hpp"
 #include "solvers/physics/maxwell/modes/guided_modes.hpp"
+#include "solvers/physics/maxwell/modes/line_figures.hpp"
 #include "solvers/physics/maxwell/modes/section_nodes.hpp"
 
 namespace undula::maxwell {
@@ -159,6 +160,10 @@ ModeTable mode_table(const Scenario& scenario, const ModeRequest& request) {
       "", request.axis, request.bend_radius, {}, frequencies, names_of(section, request.axis, shapes), {},
       {}};
   const Index count = std::ssize(shapes);
+  // An open rim is no conductor of a line.
+  const int lines = open_line                                          ? open_line->lines()
+                    : cladding_index(section, frequencies.front()) > 0 ? 0
+                                                                       : conductors_in(section) - 1;
   std::vector<std::vector<std::optional<Mode>>> modes(frequencies.size());
   for (const Index n : falling) modes[n] = carried_on(shapes, std::move(found[n]));
   table.entries.assign(frequencies.size(), std::vector<ModeTable::Entry>(count));
@@ -170,6 +175,7 @@ ModeTable mode_table(const Scenario& scenario, const ModeRequest& request) {
                  ? bent_mode(section, {(request.bend_axis + 2 - request.axis) % 3, *request.bend_radius},
                              frequencies[n / count], *straight)
                  : ModeInSection{section, {}, {}, *straight};
+    if (mode && n % count >= lines) mode->mode.impedance = 0;
     table.entries[n / count][n % count] = entry_of(mode, request, frequencies[n / count]);
   });
   for (int a = 0; a < 3; ++a) {
