@@ -75,7 +75,7 @@ undula_library(monitors
   SOURCES monitors/coordinates.cpp monitors/field_monitor.cpp monitors/map_monitor.cpp monitors/memory_sink.cpp
           monitors/pullback.cpp monitors/series.cpp
           monitors/sampling/cut_sampler.cpp monitors/sampling/field_sampler.cpp monitors/sampling/interpolator.cpp
-          monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/trace_pullback.cpp
+          monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/term_reader.cpp monitors/sampling/trace_pullback.cpp
           monitors/sampling/trace_warp.cpp monitors/spectra/analysis_pullback.cpp
           monitors/spectra/analysis.cpp monitors/spectra/far_field.cpp monitors/spectra/layered_far_field.cpp
           monitors/spectra/network.cpp
@@ -93,7 +93,7 @@ undula_library(setup
           setup/description/range.cpp
           setup/drive/circuits.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
           setup/drive/layered_waves.cpp setup/drive/waves.cpp
-          setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
+          setup/medium/anisotropy.cpp setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
           setup/medium/medium.cpp setup/medium/models.cpp
           setup/recording/monitors.cpp setup/recording/pipeline.cpp setup/recording/probes.cpp
           setup/recording/surfaces.cpp setup/recording/traces.cpp

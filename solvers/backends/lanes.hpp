@@ -97,6 +97,9 @@ struct alignas(sizeof(Value) * N) Lanes {
   friend UNDULA_INLINE Lanes operator/(const Lanes& a, const Lanes& b) {
     return each([&](int n) { return a.lane[n] / b.lane[n]; });
   }
+  friend UNDULA_INLINE Lanes abs(const Lanes& a) {
+    return each([&](int n) { return std::fabs(a.lane[n]); });
+  }
   friend UNDULA_INLINE Lanes fma(const Lanes& a, const Lanes& b, const Lanes& c) {
     return each([&](int n) { return std::fma(a.lane[n], b.lane[n], c.lane[n]); });
   }

@@ -10,6 +10,11 @@
 //   derivatives<N>(first, which)        N derivatives along each axis, as [axis][n]; which(axis, n)
 //                                       names each, and it has layer memory number first + n
 //   laplacian(field)                    with layer memories 0 and 1
+//   neighbour(field, axis, shift)       a field along an axis
+//   shifted(field, shift)               a field along several, if no column holds it
+//   scale(axis, stagger)                what turns a difference into a derivative, a PML aside
+//   extends_in(axis)                    whether the grid does
+//   is_amended()                        see Weights
 //   mechanisms(), relaxation(l)         see Weights
 //   share_of_loss(l, loss)              likewise
 //   poles()                             the dispersive state there; see PolesAt
@@ -57,6 +62,23 @@ class MemorySite {
   UNDULA_INLINE void store(int field, const Pack& value) const {
     if (!is_idle<MemorySite>(field)) value.store(address(field));
   }
+  UNDULA_INLINE Pack neighbour(int field, int axis, int shift) const {
+    if ((kFlat && axis == 2) || is_idle<MemorySite>(field)) return Pack::all(0);
+    if (Columns::holds(field) && (axis == 2 || shift == 0)) return columns_->at(field, shift);
+    return load_along<Pack>(address(field), axis, sweep_.axis[axis].stride, shift);
+  }
+
+  UNDULA_INLINE Pack shifted(int field, const Point& shift) const {
+    return Pack::load_shifted(
+        address(field) + shift[1] * sweep_.axis[1].stride + shift[2] * sweep_.axis[2].stride, shift[0]);
+  }
+
+  UNDULA_INLINE Pack scale(int axis, Stagger stagger) const {
+    return stretch_.look_up(sweep_.axis[axis].scale[stagger], axis);
+  }
+  UNDULA_INLINE bool extends_in(int axis) const { return axis == 0 || sweep_.axis[axis].stride != 0; }
+  UNDULA_INLINE bool is_amended() const { return sweep_.weights.is_amended; }
+
   UNDULA_INLINE Pack coefficient(int n) const {
     const Real* coefficient = sweep_.coefficients(pack_, at_[0]) + n * kPackWidth;
     // That scheme's one coefficient is mostly a model's, and so is different at every point.
@@ -104,9 +126,7 @@ class MemorySite {
                               neighbour(field, axis, r) + neighbour(field, axis, -r), curvature[axis]);
       }
     }
-    const auto scale = [&](int axis)
-                           UNDULA_LAMBDA { return stretch_.look_up(sweep_.axis[axis].scale[kOnNode], axis); };
-    const std::array<Pack, 3> scales{scale(0), scale(1), scale(2)};
+    const std::array<Pack, 3> scales{scale(0, kOnNode), scale(1, kOnNode), scale(2, kOnNode)};
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (stretch_.in_layer(axis)) curvature[axis] = absorbed(curvature[axis], axis);
@@ -125,12 +145,6 @@ class MemorySite {
   }
 
   UNDULA_INLINE Real* address(int field) const { return sweep_.next + offset_ + field * sweep_.field_size; }
-
-  UNDULA_INLINE Pack neighbour(int field, int axis, int shift) const {
-    if ((kFlat && axis == 2) || is_idle<MemorySite>(field)) return Pack::all(0);
-    if (Columns::holds(field) && (axis == 2 || shift == 0)) return columns_->at(field, shift);
-    return load_along<Pack>(address(field), axis, sweep_.axis[axis].stride, shift);
-  }
 
   /// Stretches both derivatives in a second one: the inner by the slope of what slope_memory()
   /// gives, the outer as any other (Pasalic and McGarry, SEG 2010). The slopes are centred, and so

@@ -41,7 +41,7 @@ class Leapfrog final : public Adjoinable<Real> {
       if (deep_halo_ && &phase == &phases.back()) halos.arrays = layout_.changed_by_pass();
       overlaps_.emplace_back(halos);
       const WallImages& images = images_.emplace_back(context, layout_, phase);
-      edits_.after_phase.at(images_.size() - 1) = images.edits();
+      if (phases.size() <= edits_.after_phase.size()) edits_.after_phase[images_.size() - 1] = images.edits();
     }
     edits_.first_point = layout_.field.view.start;
     if (twin != nullptr) variants_ = twin->variants_;
@@ -186,11 +186,14 @@ class Leapfrog final : public Adjoinable<Real> {
   /// reads the field that it advances only to add to it. Each rank drives its halo too.
   void list_actions() {
     actions_ = {};
-    if (!viscosity_->empty()) add_between_steps("viscosity", [this] { viscosity_->apply(); });
+    add_viscosity(0);
     add_watcher(StepWatcher::Moment::start);
     add_sources("early sources", equipment_->early_sources);
     for (int phase = 0; phase <= last_phase(); ++phase) {
-      const CutSteps<Real>* cuts = context_.cuts != nullptr ? &subdomain_.medium().cut_steps() : nullptr;
+      if (phase > 0) add_viscosity(phase);
+      // Only the first two phases take derivatives.
+      const CutSteps<Real>* cuts =
+          context_.cuts != nullptr && phase < 2 ? &subdomain_.medium().cut_steps() : nullptr;
       if (cuts != nullptr)
         add_between_steps("cut fields", [=, this] { cuts->before(phase, subdomain_.state()); });
       add("kernel and exchange", [=, this](const Steps& steps) { advance_and_exchange(steps, phase); });
@@ -210,6 +213,11 @@ class Leapfrog final : public Adjoinable<Real> {
 
   void add(const char* name, std::function<void(const Steps&)> take) {
     actions_.add({name, Action::kAdvancing, Action::never, std::move(take)});
+  }
+
+  void add_viscosity(int phase) {
+    if (!viscosity_->empty() && phase == context_.physics.stepping().viscous_phase)
+      add_between_steps("viscosity", [this] { viscosity_->apply(); });
   }
 
   void add_watcher(StepWatcher::Moment moment) {

@@ -69,6 +69,7 @@ void FieldMonitor<Real>::connect(Sink& sink) {
 
 template <class Real>
 void FieldMonitor<Real>::observe(Index step) {
+  for (Channel<Real>& channel : channels_) channel.sampler.follow();
   if (step % looks_every_ != 0) return;
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.begin_record();
@@ -127,6 +128,7 @@ void FieldMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step
 
 template <class Real>
 void FieldMonitor<Real>::keep_state(Archive& archive, const std::string& name, Index /*step*/) {
+  keep_integrals(channels_, archive, name, context_.backend);
   for (std::size_t n = 0; n < resamplers_.size(); ++n)
     resamplers_[n].keep_state(archive, name + series_.variables[n].name, channels_[n]);
   for (std::size_t n = 0; n < watches_.size(); ++n)

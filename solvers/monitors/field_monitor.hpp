@@ -14,7 +14,9 @@ class FieldMonitor final : public Monitor {
   FieldMonitor(const Context& context, const Observable<Real>& observable, const MonitorRequest& request);
 
   void connect(Sink& sink) override;
-  bool looks_at(Index step) const override { return any_sampled_at(channels_, step, looks_every_); }
+  bool looks_at(Index step) const override {
+    return any_integrates(channels_) || any_sampled_at(channels_, step, looks_every_);
+  }
   void list_runs(std::vector<Index>& runs) const override { list_runs_of(channels_, runs); }
   void observe(Index step) override;
   void observe_last(Index step) override;

@@ -35,6 +35,7 @@ void MapMonitor<Real>::connect(Sink& sink) {
 
 template <class Real>
 void MapMonitor<Real>::observe(Index step) {
+  for (Channel<Real>& channel : channels_) channel.sampler.follow();
   if (step % request_.every != 0) return;
   spectrum_.observe(step);
   record(step);
@@ -42,6 +43,7 @@ void MapMonitor<Real>::observe(Index step) {
 
 template <class Real>
 void MapMonitor<Real>::observe_last(Index step) {
+  for (Channel<Real>& channel : channels_) channel.sampler.follow();
   if (spectrum_.observe_last(step)) record(step);
 }
 
@@ -107,11 +109,13 @@ void MapMonitor<Real>::finish() {
 
 template <class Real>
 void MapMonitor<Real>::keep_state(Archive& archive, const std::string& name, Index step) {
+  keep_integrals(channels_, archive, name, context_.backend);
   if (!spectrum_.keep_state(archive, name, step)) return;
   archive.common(name + "records", &records_);
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     const Channel<Real>& channel = channels_[n];
-    const std::string field = name + context_.physics.fields()[request_.fields[channel.variable]].name;
+    const std::string field =
+        name + monitored_fields(context_.physics)[request_.fields[channel.variable]].name;
     if (!witnesses_.empty())
       witnesses_[n].keep_state(archive, fmt::format("{}witnesses{}", name, n), totals_[n].data());
     if (request_.kind != MonitorKind::dft) channel.keep(archive, field, context_.backend, totals_[n].data());

@@ -16,7 +16,8 @@ class MapMonitor final : public Monitor {
 
   void connect(Sink& sink) override;
   bool looks_at(Index step) const override {
-    return step >= request_.first_step && any_sampled_at(channels_, step, request_.every);
+    return any_integrates(channels_) ||
+           (step >= request_.first_step && any_sampled_at(channels_, step, request_.every));
   }
   void list_runs(std::vector<Index>& runs) const override { list_runs_of(channels_, runs); }
   void observe(Index step) override;

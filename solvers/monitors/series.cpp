@@ -39,8 +39,8 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
     for (const int axis : {2, 1, 0})
       add_dimension(series, kAxisNames[axis], "m", lattice_coordinates(scenario, *lattice, axis));
   }
-  for (const int field : request.fields)
-    series.variables.push_back({physics.fields()[field].name, physics.fields()[field].unit});
+  const std::vector<MonitoredField> fields = monitored_fields(physics);
+  for (const int field : request.fields) series.variables.push_back({fields[field].name, fields[field].unit});
   if (kind == MonitorKind::energy) series.variables = {{"energy", per_collapsed_metre("J", scenario.grid)}};
   return series;
 }

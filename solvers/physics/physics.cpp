@@ -4,6 +4,15 @@
 
 namespace undula {
 
+std::vector<MonitoredField> monitored_fields(const Physics& physics) {
+  std::vector<MonitoredField> all;
+  for (const FieldInfo& field : physics.fields()) {
+    if (!field.name.empty()) all.push_back({field.name, field.unit, {{static_cast<int>(all.size())}}});
+  }
+  for (MonitoredField& field : physics.derived_fields()) all.push_back(std::move(field));
+  return all;
+}
+
 CoefficientRule coefficient_rule_of(const Physics& physics, const CutSurfaces* cuts) {
   return cuts != nullptr ? cuts->coefficient_rule() : physics.coefficient_rule();
 }

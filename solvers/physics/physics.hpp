@@ -26,6 +26,26 @@ struct FieldInfo {
   Stagger3 stagger{};
   /// It is advanced in the first half of a step, and so is known half a step before the others.
   bool at_half_steps = false;
+  bool is_read_diagonally = false;  ///< It then needs images where two walls meet, too.
+};
+
+/// A multiple of a stepped field, or of its slope along an axis.
+struct FieldTerm {
+  int field = 0;
+  double weight = 1;
+  std::optional<int> slope_axis = std::nullopt;
+};
+
+/// What a monitor may ask for: a stepped field, or a sum of terms that all lie at one time.
+struct MonitoredField {
+  std::string name;
+  std::string unit;
+  std::vector<FieldTerm> terms;
+  bool is_integral = false;  ///< Of that sum, over time. Its terms are then at half steps.
+
+  bool is_stepped() const {
+    return terms.size() == 1 && terms[0].weight == 1 && !terms[0].slope_axis && !is_integral;
+  }
 };
 
 /// How a source's signal in step n follows from its waveform.
@@ -53,6 +73,7 @@ struct Stepping {
   }
 
   std::type_index scheme = typeid(void);
+  std::type_index later_scheme = typeid(void);  ///< That of phases 2 and 3, if a step has them.
   // See BasicScheme.
   bool is_curl_pair = false;
   bool has_second_differences = false;
@@ -68,6 +89,7 @@ struct Stepping {
   int poles = 0;            ///< The most that a point can have.
   int magnetic_poles = 0;   ///< Of those.
   bool has_cuts = false;    ///< Whether a step is amended at surfaces; see CutSurfaces.
+  int viscous_phase = 0;    ///< A supergrid smooths the fields that this one advances, just before it does.
 
   /// The time that a point in a layer takes, against one outside. Its memory costs about twice its bytes.
   double cost_of_layers() const { return 1 + 4 * layer_memories / values_moved; }
@@ -80,6 +102,8 @@ class Physics {
   virtual ~Physics() = default;
 
   virtual const std::vector<FieldInfo>& fields() const = 0;
+  /// Those that monitors work out from the others.
+  virtual std::vector<MonitoredField> derived_fields() const { return {}; }
   virtual const Stepping& stepping() const = 0;
   /// "order 8, constant density", or nothing.
   virtual std::string description() const { return ""; }
@@ -114,6 +138,10 @@ class Physics {
 inline std::unique_ptr<Physics> make_physics(const Scenario& scenario) {
   return scenario.physics->make(scenario);
 }
+
+/// Monitors number their fields by this list. It starts with the stepped ones that have names, under their
+/// own numbers.
+std::vector<MonitoredField> monitored_fields(const Physics& physics);
 
 /// That of the cuts, if there are any.
 CoefficientRule coefficient_rule_of(const Physics& physics, const CutSurfaces* cuts);

@@ -42,6 +42,22 @@ WavelengthInCells worst_sampled_wavelength(const Scenario& scenario) {
   return worst;
 }
 
+double highest_harmonic(const Scenario& scenario) {
+  constexpr double kMostHarmonics = 12;
+  double slowest = kInfinity;
+  for (const Material& material : scenario.materials) {
+    bool is_nonlinear = false;
+    material.for_each_extreme(
+        [&](const Substance& each) { is_nonlinear = is_nonlinear || each.nonlinearity > 0; });
+    if (is_nonlinear)
+      material.for_each_extreme(
+          [&](const Substance& each) { slowest = each.vp > 0 ? std::min(slowest, each.vp) : slowest; });
+  }
+  const double carried =
+      slowest / (scenario.grid.coarsest_spacing() * fewest_cells_in_wavelength(scenario.order));
+  return std::max(std::min(carried, kMostHarmonics * scenario.band.peak), scenario.band.high);
+}
+
 double crossing_time(const Scenario& scenario) {
   const double frequency = scenario.band.high;
   if (frequency == 0) return 0;

@@ -11,6 +11,8 @@
 namespace undula {
 namespace {
 
+constexpr double kShareOfLimit = 0.99;
+
 /// Why a few relaxation mechanisms cannot stand for a substance's loss, or nothing if they can.
 std::string why_too_lossy(const Substance& substance, const Band& band, bool speeds_belong_together) {
   // A modulus stiffens by about this over Q between the band and infinite frequency.
@@ -59,6 +61,21 @@ double likely_duration(const Scenario& scenario) {
   return end_of(scenario.sources) + 5 * crossing_time(scenario);
 }
 
+/// Whether any monitor asks for the velocity of a fluid.
+bool measures_flow(const Description& config) {
+  const auto names_one = [](const std::vector<std::string>& fields) {
+    return std::ranges::any_of(fields, [](const std::string& name) { return name.starts_with('v'); });
+  };
+  const auto asks = [&]<class Kind>(const Kind& monitor) {
+    if constexpr (requires { names_one(monitor.fields); }) return names_one(monitor.fields);
+    return false;
+  };
+  return config.physics->media == kFluids &&
+         ((config.insitu && config.insitu->fields && names_one(*config.insitu->fields)) ||
+          std::ranges::any_of(config.monitors,
+                              [&](const auto& monitor) { return std::visit(asks, monitor.second); }));
+}
+
 /// The first monitor that shows the time dispersion, since the warp cannot take it out.
 std::optional<std::string> monitor_beyond_the_warp(const Description& config, const Scenario& scenario) {
   const bool steady = std::ranges::all_of(
@@ -71,13 +88,49 @@ std::optional<std::string> monitor_beyond_the_warp(const Description& config, co
   return std::nullopt;
 }
 
-/// The longest step that keeps the peak frequency within a twentieth of a period by the end of a run. The
+/// The longest step that keeps a frequency within a twentieth of a period by the end of a run. The
 /// steps run fast by (omega step)^2 / 24.
-double step_that_keeps_phase(const Scenario& scenario, const TimeEntry& given) {
-  const double frequency = scenario.band.peak;
+double step_that_keeps_phase(const Scenario& scenario, const TimeEntry& given, double frequency) {
   const double step_squared_times_duration = 24.0 / 20 / (square(2 * kPi * frequency) * frequency);
   if (given.steps) return std::cbrt(step_squared_times_duration / static_cast<double>(*given.steps));
   return std::sqrt(step_squared_times_duration / given.duration.value_or(likely_duration(scenario)));
+}
+
+/// Harmonics grow only while they keep in step with each other, and no warp can put them back.
+double step_for_harmonics(const Scenario& scenario, TimeEntry given) {
+  constexpr double kHarmonics = 3;
+  const double duration = given.duration.value_or(kInfinity);
+  // In an open grid a wave is soon gone, however long its source goes on.
+  const auto has_layer = [](const Axis& axis) {
+    return axis.layer_cells[kLow] + axis.layer_cells[kHigh] > 0;
+  };
+  if (std::ranges::any_of(scenario.grid.axes, has_layer)) {
+    given.duration = std::min(duration, crossing_time(scenario));
+    given.steps.reset();
+  }
+  return step_that_keeps_phase(scenario, given, kHarmonics * scenario.band.peak);
+}
+
+/// Shortens the step for what shows the time dispersion. A resumed run keeps the step that it began with.
+void keep_phase(const Draft& draft, double first_time_step) {
+  Scenario& scenario = draft.scenario;
+  const TimeEntry& given = draft.description.time;
+  const std::optional<std::string> monitor = monitor_beyond_the_warp(draft.description, scenario);
+  if (!monitor && !(scenario.is_nonlinear && scenario.band.high > 0)) return;
+  const std::string what = monitor ? fmt::format("monitor '{}'", *monitor) : "the third harmonic";
+  const double wanted = monitor ? step_that_keeps_phase(scenario, given, scenario.band.peak)
+                                : step_for_harmonics(scenario, given);
+  const double step = first_time_step > 0 ? first_time_step : wanted;
+  if (step > 0 && step < scenario.time_step) {
+    scenario.time_step = step;
+    scenario.step_set_by = "the time dispersion in " + what;
+  }
+  if (wanted > 0 && wanted * kShareOfLimit < scenario.time_step) {
+    draft.root["time"].warn(
+        fmt::format("the run keeps the time step that it began with, so by its new end {} runs ahead by over "
+                    "a twentieth of a period",
+                    what));
+  }
 }
 
 /// A resonance with a Q of ten thousand converges within the limit.
@@ -96,7 +149,7 @@ void leave_the_end_open(Scenario& scenario) {
 
 void resolve_time(Draft& draft, double first_time_step) {
   Scenario& scenario = draft.scenario;
-  constexpr double kShareOfLimit = 0.99;
+
   constexpr double kRounding = 1e-9;
   constexpr double kMostSteps = 1e15;
   const Cursor at = draft.root["time"];
@@ -122,6 +175,7 @@ void resolve_time(Draft& draft, double first_time_step) {
   scenario.measures_energy =
       std::any_of(draft.description.monitors.begin(), draft.description.monitors.end(),
                   [](const auto& monitor) { return std::holds_alternative<EnergyEntry>(monitor.second); });
+  scenario.measures_flow = measures_flow(draft.description);
   if (!draft.grid_known || !draft.materials_known || !at["step"].usable()) return;
 
   for (const Material& material : scenario.materials) {
@@ -148,20 +202,7 @@ void resolve_time(Draft& draft, double first_time_step) {
   scenario.step_set_by = given.step                  ? "the config"
                          : scenario.metal_cuts_cells ? "conformal metal"
                                                      : "stability";
-  if (const auto monitor = monitor_beyond_the_warp(draft.description, scenario); monitor && !given.step) {
-    const double wanted = step_that_keeps_phase(scenario, given);
-    const double step = first_time_step > 0 ? first_time_step : wanted;
-    if (step > 0 && step < usual) {
-      scenario.time_step = step;
-      scenario.step_set_by = fmt::format("the time dispersion in monitor '{}'", *monitor);
-    }
-    if (wanted > 0 && wanted * kShareOfLimit < scenario.time_step) {
-      at.warn(
-          fmt::format("the run keeps the time step that it began with, so by its new end monitor '{}' runs "
-                      "ahead by over a twentieth of a period",
-                      *monitor));
-    }
-  }
+  if (!given.step) keep_phase(draft, first_time_step);
   if (scenario.metal_cuts_cells && !maxwell::YeeMedium(scenario).conformal_metal().follows_surfaces()) {
     const std::string remedy =
         fmt::format("use {} or less, or leave it out", with_prefix(0.9995 * usual, "s"));

@@ -47,7 +47,8 @@ Record<T> from_file(Record<T> record) {
           "Where its last lies; by default likewise, or on the grid's `max`. Beyond them the nearest holds.");
 }
 
-Type<PropertyEntry> property(const QuantityKind& kind, const Range& range) {
+/// A value, or a model file.
+Type<PropertyEntry> property(const Type<double>& value_type) {
   static const Type<PropertyEntry> model = from_file(Record<PropertyEntry>("model file"))
                                                .optional("unit", &PropertyEntry::unit, text("a unit"),
                                                          "Of the values, such as `km/s`; by default SI.")
@@ -57,12 +58,16 @@ Type<PropertyEntry> property(const QuantityKind& kind, const Range& range) {
     uniform.value = value;
     return uniform;
   };
-  const auto number = converted<PropertyEntry>(quantity(kind, range), to_property,
+  const auto number = converted<PropertyEntry>(value_type, to_property,
                                                [](const PropertyEntry& uniform) { return uniform.value; });
   Type<PropertyEntry> type = either(number, model);
   type.write_with(
       [number](const PropertyEntry& given) { return (given.path.empty() ? number : model).write(given); });
   return type;
+}
+
+Type<PropertyEntry> property(const QuantityKind& kind, const Range& range) {
+  return property(quantity(kind, range));
 }
 
 /// The same, or one value for each axis.
@@ -135,6 +140,7 @@ Type<MaterialEntry> material() {
   using M = MaterialEntry;
   const auto ratio = directed_property(kPlainNumber, kPositive);
   const auto quality = property(kPlainNumber, {kLeastQuality, kInfinity, false, true});
+  const auto thomsen = property(kPlainNumber, kThomsenRange);
   return Record<M>()
       .optional("permittivity", &M::permittivity, ratio,
                 "Relative to vacuum, and at infinite frequency if there are poles; 1 unless `index` is "
@@ -172,6 +178,26 @@ Type<MaterialEntry> material() {
       .optional("density", &M::density, property(kDensity, kPositive),
                 "Required, unless no acoustic material has one: then it is 1000.")
       .only(kMechanical)
+      .optional("epsilon", &M::epsilon, thomsen,
+                "Thomsen's epsilon: P waves across the axis of symmetry have the speed `vp` sqrt(1 + 2 "
+                "`epsilon`). `vp` and `vs` are then those along the axis.")
+      .only(kMechanical)
+      .optional("delta", &M::delta, thomsen, "Thomsen's delta, which shapes P waves near the axis.")
+      .only(kMechanical)
+      .optional("gamma", &M::gamma, thomsen, "Thomsen's gamma: as `epsilon`, for SH waves.")
+      .only(kSolids)
+      .optional("stiffness", &M::stiffness, tuple_of<6>(tuple_of<6>(quantity(kPressure))),
+                "Instead of the speeds and those three: Hooke's law, in the order xx, yy, zz, yz, xz, xy.")
+      .only(kSolids)
+      .optional("tilt", &M::tilt, property(degrees()),
+                "Of the axis of symmetry from +z, or of the z of a `stiffness`; by default 0.")
+      .only(kMechanical)
+      .optional("azimuth", &M::azimuth, property(degrees()),
+                "Of that tilt, from +x towards +y; by default 0.")
+      .only(kMechanical)
+      .optional("b_over_a", &M::b_over_a, property(kPlainNumber, kBOverARange),
+                "The parameter of nonlinearity; 5 for water. Without it, sound in this material is linear.")
+      .only(kFluids)
       .optional("qp", &M::qp, quality, "The quality factor of P waves, constant over the sources' band.")
       .only(kMechanical)
       .optional("qs", &M::qs, quality, "That of S waves; a solid needs both or neither.")

@@ -39,6 +39,13 @@ Type<Waveform> waveform() {
                 .required("frequency", &Sine::frequency, frequency, "Its frequency.")
                 .optional("ramp", &Sine::ramp, quantity(kPlainNumber, kNotNegative),
                           "The length of the ramp, in periods."))
+      .when("burst", "A tone burst: some cycles of sin(2 pi `frequency` (t - `delay`)), under a window.",
+            Record<Burst>()
+                .required("frequency", &Burst::frequency, frequency, "Its frequency.")
+                .required("cycles", &Burst::cycles, quantity(kPlainNumber, {1}), "How many.")
+                .optional("window", &Burst::window, choice_of<Burst::Window>({"hann", "rectangular"}),
+                          "Its envelope.")
+                .optional("delay", &Burst::delay, quantity(kTime, kNotNegative), "When it begins."))
       .when(
           "file",
           "A table of time and value, and zero before and after. If it is evenly spaced and holds its whole "

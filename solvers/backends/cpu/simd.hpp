@@ -55,6 +55,8 @@ struct Simd {
   friend UNDULA_INLINE Simd operator*(const Simd& a, const Simd& b) { return {a.lanes * b.lanes}; }
   friend UNDULA_INLINE Simd operator/(const Simd& a, const Simd& b) { return {a.lanes / b.lanes}; }
 
+  friend UNDULA_INLINE Simd abs(const Simd& a) { return {a.lanes < 0 ? -a.lanes : a.lanes + 0}; }
+
   friend UNDULA_INLINE Simd fma(const Simd& a, const Simd& b, const Simd& c) {
 #if defined(__AVX512F__)
     if constexpr (sizeof(Real) == 4) {

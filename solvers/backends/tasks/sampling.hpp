@@ -88,6 +88,20 @@ struct Sample {
   }
 };
 
+/// Sets some values to a multiple of others, or adds that to them.
+template <class Real>
+struct AddScaled {
+  Index count = 0;
+  Real weight = 1;
+  bool adds = false;
+  const Real* values = nullptr;
+  Real* target = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const {
+    target[n] = ((adds ? target[n] : 0) + weight * values[n]) + 0;
+  }
+};
+
 template <class Real>
 struct Scatter {
   Index count = 0;

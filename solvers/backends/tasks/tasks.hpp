@@ -4,6 +4,7 @@
 
 #include "solvers/backends/tasks/halos.hpp"
 #include "solvers/backends/tasks/histories.hpp"
+#include "solvers/backends/tasks/power.hpp"
 #include "solvers/backends/tasks/sampling.hpp"
 #include "solvers/backends/tasks/smooth_lines.hpp"
 #include "solvers/backends/tasks/sources.hpp"
@@ -17,8 +18,8 @@ namespace undula {
 template <template <class> class... Kinds>
 using TaskOf = std::variant<SumProducts, Kinds<float>..., Kinds<double>...>;
 
-using Task = TaskOf<Inject, PlanIncrements, MoveTaps, Sample, Scatter, Resample, Accumulate, Gather,
-                    TransformRecords, PickTransforms, TurnPhases, CopyBoxes, SampleSums, Amend, SmoothLines,
-                    KeepSample, TransformHistories, MultiplyTransforms>;
+using Task = TaskOf<Inject, PlanIncrements, MoveTaps, Sample, AddScaled, Scatter, Resample, Accumulate,
+                    AddProducts, Dissipate, Gather, TransformRecords, PickTransforms, TurnPhases, CopyBoxes,
+                    SampleSums, Amend, SmoothLines, KeepSample, TransformHistories, MultiplyTransforms>;
 
 }  // namespace undula

@@ -12,7 +12,7 @@ namespace undula {
 /// Adds one record to what a map keeps for each point.
 template <class Real>
 struct Accumulate {
-  enum class Statistic { peak, squares, transform };
+  enum class Statistic { peak, peak_negative, squares, transform };
   static constexpr int kMostFrequencies = 8;
 
   Index count = 0;
@@ -25,6 +25,7 @@ struct Accumulate {
   UNDULA_INLINE void operator()(Index n) const {
     const double value = record[n];
     if (statistic == Statistic::peak && !(std::abs(value) <= totals[n])) totals[n] = std::abs(value);
+    if (statistic == Statistic::peak_negative && !(-value <= totals[n])) totals[n] = -value;
     if (statistic == Statistic::squares) totals[n] += value * value;
     UNDULA_UNROLL
     for (int f = 0; f < kMostFrequencies; ++f) {

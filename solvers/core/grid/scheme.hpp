@@ -87,6 +87,8 @@ struct Weights {
   /// Where a point has one loss for all mechanisms, each takes (share + share_slope * loss) of it.
   std::array<Real, kMostMechanisms> share{};
   std::array<Real, kMostMechanisms> share_slope{};
+  /// Whether cut surfaces add to some arrays before the kernel, which then must not write over them.
+  bool is_amended = false;
 };
 
 }  // namespace undula

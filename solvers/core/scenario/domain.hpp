@@ -38,11 +38,13 @@ struct Domain {
   Band band;                        ///< Of all the sources.
   bool measures_energy = false;     ///< Known before the monitors are, since it can decide the scheme.
   bool varies_density = false;      ///< A gradient by a density can too.
+  bool measures_flow = false;       ///< And so can a monitor of a fluid's velocity.
+  bool is_nonlinear = false;        ///< Whether any material is.
 
   int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
   /// Whether its sources and traces are warped; see TimeWarp. At order 2 the errors in time and in space
-  /// offset each other, so that is better left alone.
-  bool warps_time() const { return order > 2 && numerics_version > 1 && band.high > 0; }
+  /// offset each other, so that is better left alone. Harmonics cannot be warped.
+  bool warps_time() const { return order > 2 && numerics_version > 1 && band.high > 0 && !is_nonlinear; }
   bool has_models() const {
     return std::ranges::any_of(materials, [](const Material& material) { return material.varies(); });
   }

@@ -22,6 +22,9 @@ struct Anisotropy {
   bool operator==(const Anisotropy&) const = default;
 };
 
+/// Hooke's law in Voigt's order: xx, yy, zz, yz, xz, xy.
+using Stiffness = std::array<std::array<double, 6>, 6>;
+
 /// What a medium is like at one place. Each physics reads its own members.
 struct Substance {
   double permittivity = 1;
@@ -41,6 +44,18 @@ struct Substance {
   double absorption = 0;  ///< In nepers a metre, at 1 MHz.
   double absorption_power = 1;
   double reference_frequency = 0;  ///< Where the speeds hold; 0 for the sources' peak.
+  double nonlinearity = 0;         ///< 1 + B / 2A; or 0, if sound in it is linear.
+
+  // Thomsen's parameters, and the direction of their axis in degrees.
+  double epsilon = 0;
+  double delta = 0;
+  double gamma = 0;
+  double tilt = 0;
+  double azimuth = 0;
+  /// Over the density, and before the tilt; or null. The speeds are then its means over all directions.
+  Shared<Stiffness> stiffness;
+
+  bool has_directed_speeds() const { return epsilon != 0 || delta != 0 || gamma != 0 || stiffness; }
 
   double permittivity_along(int axis) const {
     return anisotropy ? permittivity * anisotropy->permittivity[axis] : permittivity;
@@ -86,6 +101,7 @@ struct Material : Substance {
   double slowest_shear = kInfinity;                ///< Of a model, leaving out its fluid parts.
   double lightest_beside_gas = kInfinity;          ///< The least density of a model, leaving out any gas.
   std::array<double, 2> valid_band{0, kInfinity};  ///< Where its figures are known to hold.
+  bool delta_exceeds_epsilon = false;              ///< Anywhere in it.
 
   bool varies() const { return labels || !gridded.empty(); }
 

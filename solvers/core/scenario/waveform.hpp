@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -38,17 +39,31 @@ struct Sine {
   bool operator==(const Sine&) const = default;
 };
 
+/// A few cycles of a sine.
+struct Burst {
+  enum class Window { hann, rectangular };
+  double frequency = 0;
+  double cycles = 0;
+  Window window = Window::hann;
+  double delay = 0;
+
+  bool operator==(const Burst&) const = default;
+};
+
 /// Samples joined by straight lines, and zero outside them.
 struct Tabulated {
   std::string path;
   double delay = 0;
   std::vector<double> times;
   std::vector<double> values;
+  // Of a file that is no table.
+  std::optional<double> interval{};
+  std::optional<std::int64_t> trace{};
 
   bool operator==(const Tabulated&) const = default;
 };
 
-using Waveform = std::variant<Ricker, Gaussian, Pulse, Sine, Tabulated>;
+using Waveform = std::variant<Ricker, Gaussian, Pulse, Sine, Burst, Tabulated>;
 
 /// The frequencies that matter in a signal, in Hz.
 struct Band {

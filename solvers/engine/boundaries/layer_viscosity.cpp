@@ -42,16 +42,16 @@ template <class Real>
 LayerViscosity<Real>::LayerViscosity(const Context& context, const StateLayout& layout, Real* state)
     : backend_(context.backend) {
   if (std::ranges::none_of(context.scenario.grid.axes, std::mem_fn(&Axis::has_supergrid))) return;
-  std::vector<const FieldInfo*> velocities;
+  std::vector<const FieldInfo*> smoothed;
   for (const FieldInfo& field : context.physics.fields()) {
-    if (field.at_half_steps) velocities.push_back(&field);
+    if (field.at_half_steps == (context.physics.stepping().viscous_phase == 0)) smoothed.push_back(&field);
   }
-  for (std::size_t first = 0; first < velocities.size(); first += 3) {
+  for (std::size_t first = 0; first < smoothed.size(); first += 3) {
+    const std::span fields(&smoothed[first], std::min<std::size_t>(smoothed.size() - first, 3));
     // The halo across the lines is smoothed too, since the lines of the next axis read it.
     const Box points = first == 0 ? layout.field.box() : points_near_cuts(context, layout.field.box());
     for (int axis = 0; axis < 3; ++axis) {
-      for (const Side side : {kLow, kHigh})
-        add(context, layout, state, {&velocities[first], 3}, points, axis, side);
+      for (const Side side : {kLow, kHigh}) add(context, layout, state, fields, points, axis, side);
     }
   }
 }

@@ -6,8 +6,8 @@
 
 namespace undula {
 
-/// Applies the viscosity of supergrid layers to the velocities, just before they are advanced. The medium
-/// does not change along a layer's axis, so that only takes kinetic energy away.
+/// Applies the viscosity of supergrid layers to the velocities, or to the pressure; see
+/// Stepping::viscous_phase. The medium does not change along a layer's axis, so that only takes energy away.
 template <class Real>
 class LayerViscosity {
  public:

@@ -19,6 +19,26 @@ BoxEdit reflection(const Layout& layout, const ArrayView& array, const Box& insi
           source == target.low ? -1 : frame.storage_axis(axis)};
 }
 
+/// The images of one wall's images in another, for a field that is even in both. They come straight from the
+/// points inside, so all copies can run at once.
+void add_corners(const Layout& layout, const std::vector<BoxEdit>& of_field, std::vector<BoxEdit>& corners) {
+  for (const BoxEdit& first : of_field) {
+    for (const BoxEdit& second : of_field) {
+      const int a = first.mirror_axis;
+      const int b = second.mirror_axis;
+      if (a >= b) continue;
+      BoxEdit& corner = corners.emplace_back(first);
+      const Index stride = layout.view.stride[layout.frame.grid_axis(b)];
+      const Index moved = (second.corner[b] - first.corner[b]) * stride;
+      corner.corner[b] = second.corner[b];
+      corner.copy.extents[b] = second.copy.extents[b];
+      corner.copy.to += moved;
+      corner.copy.from += moved + second.copy.from - second.copy.to;
+      corner.copy.from_stride[b] = -stride;
+    }
+  }
+}
+
 }  // namespace
 
 WallImages::WallImages(const Context& context, const StateLayout& layout, const Phase& phase)
@@ -32,6 +52,7 @@ WallImages::WallImages(const Context& context, const StateLayout& layout, const 
        n < std::ssize(context.physics.fields()) && stepping.mirrors_walls && !phase.in_layer_memory; ++n) {
     const FieldInfo& field = context.physics.fields()[n];
     if (!phase.changes(field.slot)) continue;
+    const auto first_of_field = std::ssize(behind_walls);
     Box inside = stored;
     for (int a = 0; a < 3; ++a) {
       if (!grid[a].collapsed() && is_wall(grid[a].boundary[kHigh]))
@@ -53,6 +74,8 @@ WallImages::WallImages(const Context& context, const StateLayout& layout, const 
           on_walls.push_back(reflection(layout.field, array, inside, a, wall, 1, 2 * wall, 0));
       }
     }
+    if (field.is_read_diagonally)
+      add_corners(layout.field, {behind_walls.begin() + first_of_field, behind_walls.end()}, behind_walls);
   }
   on_walls_ = {backend_, copies_of(on_walls)};
   behind_walls_ = {backend_, copies_of(behind_walls)};

@@ -71,10 +71,13 @@ class MarkCounter {
 };
 
 FieldRange widened(FieldRange range, const Physics& physics, const MonitorRequest& request) {
+  const std::vector<MonitoredField> all = monitored_fields(physics);
   for (const int field : request.fields) {
-    const int slot = physics.fields()[field].slot;
-    range = range.end == 0 ? FieldRange{slot, slot + 1}
-                           : FieldRange{std::min(range.first, slot), std::max(range.end, slot + 1)};
+    for (const FieldTerm& term : all[field].terms) {
+      const int slot = physics.fields()[term.field].slot;
+      range = range.end == 0 ? FieldRange{slot, slot + 1}
+                             : FieldRange{std::min(range.first, slot), std::max(range.end, slot + 1)};
+    }
   }
   return range;
 }
@@ -98,6 +101,10 @@ PassPlan::PassPlan(const Scenario& scenario, const Physics& physics) : tapped(sc
   if (std::ranges::any_of(scenario.grid.axes, std::mem_fn(&Axis::has_supergrid))) {
     longest = 1;
     limited_by = "a layer is a supergrid";
+  }
+  if (stepping.phases.size() > 2) {
+    longest = 1;
+    limited_by = "the rock is tilted";
   }
   if (stepping.has_cuts) {
     longest = 1;

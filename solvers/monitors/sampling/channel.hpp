@@ -147,6 +147,23 @@ bool any_sampled_at(const std::vector<Channel<Real>>& channels, Index step, Inde
                                                                 }));
 }
 
+/// Such a channel reads the fields at every step.
+template <class Real>
+bool any_integrates(const std::vector<Channel<Real>>& channels) {
+  return std::ranges::any_of(channels,
+                             [](const Channel<Real>& channel) { return channel.sampler.integrates(); });
+}
+
+template <class Real>
+void keep_integrals(const std::vector<Channel<Real>>& channels, Archive& archive, const std::string& name,
+                    Backend& backend) {
+  for (const Channel<Real>& channel : channels) {
+    if (channel.sampler.integrates())
+      channel.keep(archive, name + "integral" + std::to_string(channel.variable), backend,
+                   channel.sampler.integral());
+  }
+}
+
 template <class Real>
 void list_runs_of(const std::vector<Channel<Real>>& channels, std::vector<Index>& runs) {
   for (const Channel<Real>& channel : channels) channel.sampler.list_runs(runs);

@@ -5,7 +5,7 @@
 namespace undula {
 
 template <class Real>
-CutSampler<Real>::CutSampler(const Context& context, const Layout& layout, int field,
+CutSampler<Real>::CutSampler(const Context& context, const Layout& layout, const FieldTerm& term,
                              const SamplePoints& points) {
   constexpr Index kAtOnce = 1 << 14;
   const auto& along = points.coordinates;
@@ -16,7 +16,8 @@ CutSampler<Real>::CutSampler(const Context& context, const Layout& layout, int f
     for (Index n = 0; n < std::ssize(found); ++n) {
       const Index3 at =
           points.lattice ? point_in(lattice, first + n) : Index3{first + n, first + n, first + n};
-      found[n] = context.cuts->taps_at(field, {along[0][at[0]], along[1][at[1]], along[2][at[2]]}, false);
+      found[n] = context.cuts->taps_at(term.field, {along[0][at[0]], along[1][at[1]], along[2][at[2]]}, false,
+                                       term.slope_axis);
     }
     for (Index n = 0; n < std::ssize(found); ++n) {
       const std::optional<std::vector<CutTap>>& taps = found[n];

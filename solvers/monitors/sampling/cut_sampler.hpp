@@ -9,7 +9,7 @@ namespace undula {
 template <class Real>
 class CutSampler {
  public:
-  CutSampler(const Context& context, const Layout& layout, int field, const SamplePoints& points);
+  CutSampler(const Context& context, const Layout& layout, const FieldTerm& term, const SamplePoints& points);
 
   /// Among all the points.
   const std::vector<Index>& places() const { return places_; }

@@ -6,25 +6,34 @@ template <class Real>
 FieldSampler<Real>::FieldSampler(const Context& context, const Observable<Real>& observable, int field,
                                  const SamplePoints& points)
     : backend_(context.backend),
-      observable_(observable),
-      field_(context.physics.fields()[field]),
+      field_(monitored_fields(context.physics)[field]),
+      at_half_steps_(context.physics.fields()[field_.terms.front().field].at_half_steps &&
+                     !field_.is_integral),
+      time_step_(context.scenario.time_step),
       count_(points.count()) {
-  const FaceGuard guard(context.scenario, observable.layout().box());
-  all_.emplace(context, observable.layout(), guard, field, points);
-  if (context.cuts != nullptr) {
-    places_near_faces_ = {backend_, near_cuts_.emplace(context, observable.layout(), field, points).places()};
-  } else if (points.lattice) {
-    const PointsNearFaces near(context, guard, field, points);
-    if (!near.places.empty()) near_faces_.emplace(context, observable.layout(), guard, field, near.points);
-    places_near_faces_ = {backend_, near.places};
-  }
-  values_near_faces_ = {backend_, places_near_faces_.size()};
+  readers_.reserve(field_.terms.size());
+  for (const FieldTerm& term : field_.terms) readers_.emplace_back(context, observable, term, points);
+  if (!field_.is_stepped()) term_values_ = {backend_, count_};
+  if (integrates()) integral_ = Buffer<Real>::zeros(backend_, count_);
 }
 
 template <class Real>
 void FieldSampler<Real>::list_runs(std::vector<Index>& runs) const {
-  all_->list_runs(runs);
-  if (near_faces_) near_faces_->list_runs(runs);
+  for (const TermReader<Real>& reader : readers_) reader.list_runs(runs);
+}
+
+template <class Real>
+void FieldSampler<Real>::sum_terms(double factor, bool adds, Real* values) {
+  for (std::size_t n = 0; n < readers_.size(); ++n) {
+    readers_[n].read(Sample<Real>::Part::whole, term_values_.data());
+    backend_.run(AddScaled<Real>{count_, static_cast<Real>(factor * field_.terms[n].weight), adds || n > 0,
+                                 term_values_.data(), values});
+  }
+}
+
+template <class Real>
+void FieldSampler<Real>::follow() {
+  if (integrates()) sum_terms(time_step_, true, integral_.data());
 }
 
 template <class Real>
@@ -35,20 +44,21 @@ void FieldSampler<Real>::reserve(Index records) {
 
 template <class Real>
 void FieldSampler<Real>::sample(typename Sample<Real>::Part part) {
-  const Real* field = observable_.field(field_.slot);
   Real* record = records_.data() + complete_ * count();
-  backend_.run(all_->task(part, field, record));
-  if (near_faces_) backend_.run(near_faces_->task(part, field, values_near_faces_.data()));
-  if (near_cuts_) backend_.run(near_cuts_->task(part, observable_.field(0), values_near_faces_.data()));
-  backend_.run(
-      Scatter<Real>{places_near_faces_.size(), places_near_faces_.data(), values_near_faces_.data(), record});
+  if (field_.is_stepped()) {
+    readers_.front().read(part, record);
+  } else if (integrates()) {
+    backend_.run(AddScaled<Real>{count_, 1, false, integral_.data(), record});
+  } else {
+    sum_terms(at_half_steps_ ? 0.5 : 1, part == Sample<Real>::Part::second_half, record);
+  }
   waiting_ = part == Sample<Real>::Part::first_half;
   if (!waiting_) ++complete_;
 }
 
 template <class Real>
 void FieldSampler<Real>::begin_record() {
-  sample(field_.at_half_steps ? Sample<Real>::Part::first_half : Sample<Real>::Part::whole);
+  sample(at_half_steps_ ? Sample<Real>::Part::first_half : Sample<Real>::Part::whole);
 }
 
 template <class Real>

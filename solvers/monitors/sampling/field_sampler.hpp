@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/monitors/sampling/cut_sampler.hpp"
+#include "solvers/monitors/sampling/term_reader.hpp"
 
 namespace undula {
 
@@ -9,11 +9,17 @@ namespace undula {
 template <class Real>
 class FieldSampler {
  public:
+  /// The field is one of monitored_fields().
   FieldSampler(const Context& context, const Observable<Real>& observable, int field,
                const SamplePoints& points);
 
   Index count() const { return count_; }
-  bool at_half_steps() const { return field_.at_half_steps; }
+  bool at_half_steps() const { return at_half_steps_; }
+  bool integrates() const { return field_.is_integral; }
+  /// Brings an integral up to the step that the fields are at. Call it at every step, before any record.
+  void follow();
+  /// On the device; null unless it integrates.
+  Real* integral() const { return integrates() ? integral_.data() : nullptr; }
   /// Adds the runs that it reads; see run_of(). Some may come more than once.
   void list_runs(std::vector<Index>& runs) const;
   void reserve(Index records);
@@ -31,16 +37,17 @@ class FieldSampler {
 
  private:
   void sample(typename Sample<Real>::Part part);
+  /// Sets some values to the sum of the terms times a factor, or adds that to them.
+  void sum_terms(double factor, bool adds, Real* values);
 
   Backend& backend_;
-  const Observable<Real>& observable_;
-  const FieldInfo& field_;
+  MonitoredField field_;
+  bool at_half_steps_;
+  double time_step_;
   Index count_;
-  std::optional<Interpolator<Real>> all_;
-  std::optional<Interpolator<Real>> near_faces_;  ///< Of a lattice; these take the place of its own values.
-  std::optional<CutSampler<Real>> near_cuts_;     ///< Likewise, of any points.
-  Buffer<Index> places_near_faces_;
-  Buffer<Real> values_near_faces_;
+  std::vector<TermReader<Real>> readers_;  ///< By term.
+  Buffer<Real> term_values_;               ///< Unless the field is a stepped one.
+  Buffer<Real> integral_;
 
   Buffer<Real> records_;
   Index capacity_ = 0;

@@ -79,22 +79,23 @@ PointsNearFaces::PointsNearFaces(const Context& context, const FaceGuard& guard,
 
 template <class Real>
 Interpolator<Real>::Interpolator(const Context& context, const Layout& layout, const FaceGuard& guard,
-                                 int field, const SamplePoints& points)
+                                 const FieldTerm& term, const SamplePoints& points)
     : layout_(layout) {
   const ArrayView& view = layout.view;
   task_.count = points.count();
   task_.lattice = points.lattice;
   for (int axis = 0; axis < 3; ++axis) {
-    const AxisSampling sampling = sampling_of(context.physics, context.scenario.grid, field, axis, false);
+    const AxisSampling sampling =
+        sampling_of(context.physics, context.scenario.grid, term.field, axis, false);
     std::vector<Taps> all;
     // Receivers in lines and carpets share most of their coordinates.
     std::unordered_map<double, Taps> known;
     for (Index n = 0; n < std::ssize(points.coordinates[axis]); ++n) {
       const auto [place, fresh] = known.try_emplace(points.coordinates[axis][n]);
-      if (fresh) place->second = taps_at(sampling, place->first);
+      if (fresh) place->second = (term.slope_axis == axis ? slope_taps_at : taps_at)(sampling, place->first);
       all.push_back(place->second);
       if (!points.lattice)
-        guard.adjust(all.back(), folded_position(context.scenario.grid, points, {n, n, n}), field, axis);
+        guard.adjust(all.back(), folded_position(context.scenario.grid, points, {n, n, n}), term.field, axis);
     }
     drop_zeros_if_on_points(all);
     std::vector<Index> offsets;

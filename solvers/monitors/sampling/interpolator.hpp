@@ -27,7 +27,8 @@ struct PointsNearFaces {
 template <class Real>
 class Interpolator {
  public:
-  Interpolator(const Context& context, const Layout& layout, const FaceGuard& guard, int field,
+  /// The term's weight is left out.
+  Interpolator(const Context& context, const Layout& layout, const FaceGuard& guard, const FieldTerm& term,
                const SamplePoints& points);
 
   Index count() const { return task_.count; }

@@ -35,6 +35,14 @@ double value(const Sine& sine, double time) {
   return time > 0 ? envelope * std::sin(2 * kPi * periods) : 0;
 }
 
+double value(const Burst& burst, double time) {
+  const double periods = burst.frequency * (time - burst.delay);
+  if (periods <= 0 || periods >= burst.cycles) return 0;
+  const double window =
+      burst.window == Burst::Window::hann ? square(std::sin(kPi * periods / burst.cycles)) : 1;
+  return window * std::sin(2 * kPi * periods);
+}
+
 double value(const Tabulated& table, double time) {
   const double lag = time - table.delay;
   if (lag < table.times.front() || lag > table.times.back()) return 0;
@@ -51,6 +59,12 @@ Band band(const Gaussian& gaussian) {
   // The spectrum peaks at 0 Hz; what it radiates, the spectrum of its slope, peaks here.
   const double peak = 1 / (2 * kPi * gaussian.sigma);
   return {0, peak, std::sqrt(2 * std::log(10.0)) * peak};
+}
+
+Band band(const Burst& burst) {
+  // A rectangle's second side lobe is the last above a tenth.
+  const double reach = (burst.window == Burst::Window::hann ? 1.65 : 2.7) * burst.frequency / burst.cycles;
+  return {std::max(burst.frequency - reach, 0.1 * burst.frequency), burst.frequency, burst.frequency + reach};
 }
 
 Band band(const Tabulated& table) { return band_of_table(table); }
@@ -87,6 +101,9 @@ std::array<double, 2> span_of(const Waveform& waveform) {
                  [&](const Pulse& pulse) { return around(delay_of(pulse), 5 * width_of(pulse)); },
                  [](const Sine&) {
                    return Span{0, kInfinity};
+                 },
+                 [](const Burst& burst) {
+                   return Span{burst.delay, burst.delay + burst.cycles / burst.frequency};
                  },
                  [](const Tabulated& table) {
                    return Span{table.delay + table.times.front(), table.delay + table.times.back()};

@@ -56,6 +56,27 @@ void fill_with_polynomial(Taps& taps, double index, Index first, Index end) {
   }
 }
 
+/// Those of its slope.
+void fill_with_slope(Taps& taps, double index, Index first, Index end) {
+  for (Index point = first; point < end; ++point) {
+    double value = 1;
+    double slope = 0;
+    for (Index other = first; other < end; ++other) {
+      if (other == point) continue;
+      const auto apart = static_cast<double>(point - other);
+      slope = (slope * (index - static_cast<double>(other)) + value) / apart;
+      value *= (index - static_cast<double>(other)) / apart;
+    }
+    taps.weights[point - taps.first] = slope;
+  }
+}
+
+/// The first point of the weights around a place, and zeros for them.
+Taps window_at(const AxisSampling& sampling, double index) {
+  const Index below = std::min(static_cast<Index>(std::floor(index)), sampling.axis->cells - 1);
+  return {below + 1 - sampling.radius, std::vector<double>(static_cast<std::size_t>(sampling.radius) * 2)};
+}
+
 /// The points to use instead of the whole window, if that reaches behind a one-sided wall: as
 /// nearly centred as they can be, and at least four.
 std::optional<std::pair<Index, Index>> one_sided_points(const AxisSampling& sampling, const Taps& window) {
@@ -145,8 +166,8 @@ Taps taps_at(const AxisSampling& sampling, double coordinate) {
     return image;
   }
   const double index = point_index(sampling, coordinate);
-  const Index below = std::min(static_cast<Index>(std::floor(index)), axis.cells - 1);
-  Taps taps{below + 1 - sampling.radius, std::vector<double>(static_cast<std::size_t>(sampling.radius) * 2)};
+  Taps taps = window_at(sampling, index);
+  const Index below = taps.first + sampling.radius - 1;
   if (const auto points = one_sided_points(sampling, taps)) {
     fill_with_polynomial(taps, index, points->first, points->second);
   } else if (sampling.radius == 1 || index == std::floor(index)) {
@@ -154,6 +175,17 @@ Taps taps_at(const AxisSampling& sampling, double coordinate) {
   } else {
     fill_with_sinc(taps, index);
   }
+  fold_at_walls(sampling, taps);
+  correct_at_walls(sampling, taps);
+  return taps;
+}
+
+Taps slope_taps_at(const AxisSampling& sampling, double coordinate) {
+  const double index = point_index(sampling, coordinate);
+  Taps taps = window_at(sampling, index);
+  const auto [first, end] = one_sided_points(sampling, taps).value_or(std::pair(taps.first, taps.end()));
+  fill_with_slope(taps, index, first, end);
+  for (double& weight : taps.weights) weight /= sampling.axis->spacing();
   fold_at_walls(sampling, taps);
   correct_at_walls(sampling, taps);
   return taps;

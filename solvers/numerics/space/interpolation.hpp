@@ -37,7 +37,11 @@ struct Taps {
 /// Twice `radius` weights that give the field at a coordinate.
 Taps taps_at(const AxisSampling& sampling, double coordinate);
 
-/// Those, if the two coordinates are one, and otherwise the weights that give the integral between them.
+/// As many that give its slope there, on an axis that is even and not collapsed.
+Taps slope_taps_at(const AxisSampling& sampling, double coordinate);
+
+/// Those of taps_at(), if the two coordinates are one, and otherwise the weights that give the integral
+/// between them.
 Taps taps_between(const AxisSampling& sampling, double low, double high);
 
 /// The density, per metre, that stands for a unit source wherever some taps read. It is their transpose, so

@@ -15,13 +15,16 @@ constexpr Stagger3 kNode{};
 
 }  // namespace
 
-Acoustic::Acoustic(const Scenario& scenario) : Mechanical(scenario) {
+Acoustic::Acoustic(const Scenario& scenario, WithoutScheme /*tag*/) : Mechanical(scenario) {
   fields_.push_back({"p", "Pa", Velocity::kP, kNode, false});
+}
+
+Acoustic::Acoustic(const Scenario& scenario) : Acoustic(scenario, WithoutScheme{}) {
   const bool has_channel =
       ends_a_channel(scenario, 0) || ends_a_channel(scenario, 1) || ends_a_channel(scenario, 2);
   // The energy is in the velocity too, which the shorter form does not have.
-  if (has_constant_density() && mechanisms() == 0 && !scenario.measures_energy && !scenario.varies_density &&
-      !has_channel) {
+  if (has_constant_density() && mechanisms() == 0 && !scenario.measures_energy && !scenario.measures_flow &&
+      !scenario.varies_density && !has_channel) {
     kernel_radius() == 2 ? stepping_.adopt<PressureScheme<2>>() : stepping_.adopt<PressureScheme<4>>();
     stepping_.values_moved = scenario.has_models() ? 4 : 3;
     const std::vector<double> slope = centred_weights(scenario.order);
@@ -31,16 +34,19 @@ Acoustic::Acoustic(const Scenario& scenario) : Mechanical(scenario) {
     std::copy(curvature.begin(), curvature.end(), stepping_.weights.curvature.begin());
     return;
   }
-  for (int c = 0; c < 3; ++c) {
-    // Without a name, monitors cannot ask for it: whether it exists depends on the materials.
-    fields_.push_back({"", "m/s", Velocity::kV + frame_.storage_axis(c), kNode, true});
-    fields_.back().stagger[c] = kBetweenNodes;
-  }
   adopt_for_medium<VelocityScheme>();
-  stepping_.slots += mechanisms();
+  add_flow();
   stepping_.values_moved = 12 + 2 * mechanisms();
   if (scenario.has_models())
     stepping_.values_moved += medium_form() == MediumForm::dense ? 2 : 4 + mechanisms();
+}
+
+void Acoustic::add_flow() {
+  for (int c = 0; c < 3; ++c)
+    fields_.push_back({std::string("v") + kAxisNames[c], "m/s", Velocity::kV + frame_.storage_axis(c),
+                       edge_along(c), true});
+  first_mechanism_ = stepping_.slots;
+  stepping_.slots += mechanisms();
 }
 
 WallRule Acoustic::wall_rule(int field, int axis, Side side, bool /*for_source*/) const {
@@ -86,7 +92,7 @@ DerivativeUse Acoustic::derivative_use(int phase, int axis, int /*component*/,
   use.fields = {phase == 0 ? SlotGain{Velocity::kV + along, coefficients[Velocity::kBuoyancy + along]}
                            : SlotGain{Velocity::kP, coefficients[Velocity::kBulk]}};
   for (int l = 0; l < mechanisms() && phase == 1; ++l)
-    use.mechanisms.push_back({Velocity::kMechanisms + l, coefficients[Velocity::kBulk + 1 + l]});
+    use.mechanisms.push_back({first_mechanism_ + l, coefficients[Velocity::kBulk + 1 + l]});
   return use;
 }
 
@@ -124,7 +130,7 @@ std::vector<Drive> Acoustic::drives(const Source& source, const Substance& aroun
   const double volume = -strength * spacing / around.density;
   std::vector<Drive> drives{{0, volume, Velocity::kBulk}};
   for (int l = 0; l < mechanisms(); ++l)
-    drives.push_back({0, volume, Velocity::kBulk + 1 + l, Velocity::kMechanisms + l});
+    drives.push_back({0, volume, Velocity::kBulk + 1 + l, first_mechanism_ + l});
   return drives;
 }
 

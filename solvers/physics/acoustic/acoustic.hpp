@@ -5,7 +5,7 @@
 namespace undula::acoustic {
 
 /// Sound in fluids. Pressure lies on the nodes, and velocity, where it is needed, between them.
-class Acoustic final : public Mechanical {
+class Acoustic : public Mechanical {
  public:
   explicit Acoustic(const Scenario& scenario);
 
@@ -23,9 +23,19 @@ class Acoustic final : public Mechanical {
   SignalRule signal_rule(const Source& source) const override;
   std::unique_ptr<Sensitivity> sensitivity() const override;
 
+ protected:
+  /// For a physics that adopts a scheme of its own, and then calls add_flow().
+  struct WithoutScheme {};
+  Acoustic(const Scenario& scenario, WithoutScheme /*tag*/);
+
+  /// Adds the velocity, and the arrays of the mechanisms.
+  void add_flow();
+
  private:
   bool pressure_alone() const { return stepping_.has_second_differences; }
   bool lies_on_rigid_wall(const Source& source) const;
+
+  int first_mechanism_ = 0;  ///< Its slot.
 };
 
 }  // namespace undula::acoustic

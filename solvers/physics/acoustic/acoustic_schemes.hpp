@@ -71,15 +71,29 @@ struct VelocityScheme : BasicScheme {
     } else {
       std::array<typename Site::Pack, 1> pressure{site.value(kP)};
       const auto modulus = bulk(site);
-      const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA {
-        return Derivative{kV + axis, kOnNode};
-      });
-      const auto divergence = d[0][0] + d[1][0] + d[2][0];
+      const auto spreading = divergence(site);
       for (int l = 0; kMedium == MediumForm::relaxing && l < site.mechanisms(); ++l) {
-        relax<1>(site, l, kMechanisms + l, {site.coefficient(kBulk + 1 + l) * divergence}, pressure);
+        relax<1>(site, l, kMechanisms + l, {site.coefficient(kBulk + 1 + l) * spreading}, pressure);
       }
-      site.store(kP, fma(modulus, divergence, pressure[0]));
+      site.store(kP, fma(modulus, spreading, pressure[0]));
     }
+  }
+
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack divergence(const Site& site) {
+    const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA {
+      return Derivative{kV + axis, kOnNode};
+    });
+    return d[0][0] + d[1][0] + d[2][0];
+  }
+
+  /// For the schemes that add to this one. It steps the mechanisms too, whose arrays start at a slot.
+  template <class Site, class Pack>
+  static UNDULA_INLINE Pack change_of_pressure(const Site& site, int first_mechanism, const Pack& spreading) {
+    std::array<Pack, 1> change{bulk(site) * spreading};
+    for (int l = 0; l < site.mechanisms(); ++l)
+      relax<1>(site, l, first_mechanism + l, {site.coefficient(kBulk + 1 + l) * spreading}, change);
+    return change[0];
   }
 
   /// p^2 / K + rho v(n - 1/2) v(n + 1/2), in the terms of YeeScheme::energy.

@@ -1,6 +1,8 @@
 #include "solvers/physics/acoustic/descriptor.hpp"
 
-#include "solvers/physics/acoustic/acoustic.hpp"
+#include "solvers/physics/acoustic/anisotropic_acoustic.hpp"
+#include "solvers/physics/acoustic/nonlinear_acoustic.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/mechanical/face_choices.hpp"
 
 namespace undula::acoustic {
@@ -10,6 +12,8 @@ const PhysicsDescriptor& descriptor() {
       .name = "acoustic",
       .media = kFluids,
       .make = [](const Scenario& scenario) -> std::unique_ptr<Physics> {
+        if (scenario.is_nonlinear) return std::make_unique<NonlinearAcoustic>(scenario);
+        if (is_anisotropic(scenario)) return std::make_unique<AnisotropicAcoustic>(scenario);
         return std::make_unique<Acoustic>(scenario);
       },
       .order = 8,

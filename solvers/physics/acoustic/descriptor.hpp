@@ -1,6 +1,8 @@
 #pragma once
 
 #include "solvers/physics/acoustic/acoustic_schemes.hpp"
+#include "solvers/physics/acoustic/anisotropic_scheme.hpp"
+#include "solvers/physics/acoustic/nonlinear_scheme.hpp"
 
 namespace undula {
 struct PhysicsDescriptor;
@@ -10,6 +12,7 @@ namespace undula::acoustic {
 
 const PhysicsDescriptor& descriptor();
 
-using Schemes = InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>>;
+using Schemes = InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>, NonlinearScheme<2>,
+                            NonlinearScheme<4>, AnisotropicScheme<2>, AnisotropicScheme<4>>;
 
 }  // namespace undula::acoustic

@@ -89,7 +89,7 @@ class CutSurfaces::Amender {
     if (amendment.whole) return describe_apart(field, amendment.use);
     if (coefficients_.empty()) {
       coefficients_.resize(physics_.coefficient_count());
-      physics_.write_coefficients(cuts_.medium_at(point_), point_, coefficients_);
+      cuts_.write_coefficients(point_, coefficients_);
     }
     amendment.use = physics_.derivative_use(phase_, axis_, component_, coefficients_);
   }

@@ -46,6 +46,17 @@ PointMedium CutSurfaces::medium_at(const Index3& point) const {
   return medium;
 }
 
+void CutSurfaces::write_coefficients(const Index3& point, std::span<double> out) const {
+  PointMedium mean = medium_at(point);
+  if (!physics_.reads_substances()) return physics_.write_coefficients(mean, point, out);
+  // The solid's weights reach that far beyond it.
+  const Scene scene = substances_.scene().around(Box::of(point).grown(3));
+  mean.medium = &medium_;
+  mean.scene = &scene;
+  mean.cuts = this;
+  physics_.write_coefficients(mean, point, out);
+}
+
 CoefficientRule CutSurfaces::coefficient_rule() const {
   CoefficientRule rule = physics_.coefficient_rule();
   rule.evaluate = [this, plain = rule.evaluate](const Medium& medium, const Scene& scene, const Index3& point,
@@ -54,7 +65,7 @@ CoefficientRule CutSurfaces::coefficient_rule() const {
     // Only the images behind a wall can lie in other tiles than their node.
     if (!is_held({}) || !is_held({kBetweenNodes, kBetweenNodes, kBetweenNodes}))
       return plain(medium, scene, point, out);
-    physics_.write_coefficients(medium_at(point), point, out);
+    write_coefficients(point, out);
   };
   rule.is_irregular = [this](const Box& points) { return tiles().holds_any(points); };
   return rule;

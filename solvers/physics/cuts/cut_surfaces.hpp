@@ -44,11 +44,15 @@ class CutSurfaces {
 
   /// The weights that give a field at a position, from the samples of its own side alone; or nothing, if the
   /// usual ones will do. A position on a surface belongs to the denser side. Those of a source are the same,
-  /// and are to be multiplied by the coefficient that its drive names; see gain_apart().
-  std::optional<std::vector<CutTap>> taps_at(int field, const Vec3& position, bool for_source) const;
+  /// and are to be multiplied by the coefficient that its drive names; see gain_apart(). With an axis,
+  /// they give the slope along that.
+  std::optional<std::vector<CutTap>> taps_at(int field, const Vec3& position, bool for_source,
+                                             std::optional<int> slope_axis = std::nullopt) const;
   /// Whether a field is one of those that a fluid has beside a solid.
   bool is_apart(int field) const { return field >= first_apart_; }
-  /// What such a flow gains for a unit of stress difference.
+  /// That of the stiffness at a node or a face.
+  double solid_weight(const Site& site) const { return sides_.at(site).solid; }
+  /// What a flow apart gains for a unit of stress difference.
   double gain_apart(int field, const Index3& point) const;
 
  private:
@@ -56,6 +60,7 @@ class CutSurfaces {
   class TapFinder;
 
   PointMedium medium_at(const Index3& point) const;
+  void write_coefficients(const Index3& point, std::span<double> out) const;
   /// Of the velocity along an axis, and of the stress that its derivative along another goes into.
   int velocity_field(int component) const { return elastic_ ? component : 1 + component; }
   int stress_field(int axis, int component) const {

@@ -8,18 +8,20 @@ namespace undula {
 /// be.
 class CutSurfaces::TapFinder {
  public:
-  TapFinder(const CutSurfaces& cuts, int field, const Vec3& position, bool for_source)
+  TapFinder(const CutSurfaces& cuts, int field, const Vec3& position, bool for_source,
+            std::optional<int> slope_axis)
       : cuts_(cuts),
         sides_(cuts.sides_),
         grid_(cuts.physics_.scenario().grid),
         walls_(cuts.physics_.free_walls()),
         field_(field),
         info_(cuts.physics_.fields()[field]),
-        for_source_(for_source) {
+        for_source_(for_source),
+        slope_axis_(slope_axis) {
     for (int a = 0; a < 3; ++a) {
       AxisSampling sampling = sampling_of(cuts.physics_, grid_, field, a, for_source);
       for (WallRule& wall : sampling.walls) wall.weights = {1, 1};
-      usual_[a] = undula::taps_at(sampling, position[a]);
+      usual_[a] = (slope_axis == a ? slope_taps_at : undula::taps_at)(sampling, position[a]);
       index_[a] = grid_[a].index_of(position[a]);
       nearest_.halves[a] = std::llround(2 * index_[a]);
     }
@@ -155,9 +157,25 @@ class CutSurfaces::TapFinder {
     if (count == 0) return kInfinity;
     std::array<double, kMostFittedSamples> fitted{};
     const double variance = fit_smooth_field({positions.data(), count}, known, fitted);
+    if (slope_axis_ == axis) fitted = slope_of_fit({positions.data(), count}, known, grid_[axis].spacing());
     const double* next = fitted.data();
     for (int n = 0; n < kMostFittedSamples; ++n) weights[n] = std::isfinite(variances[n]) ? *next++ : 0;
     return variance;
+  }
+
+  static std::array<double, kMostFittedSamples> slope_of_fit(std::span<const double> positions,
+                                                             std::span<const double> variances,
+                                                             double spacing) {
+    constexpr double kNudge = 1e-3;  // in cells
+    std::array<double, kMostFittedSamples> slopes{};
+    for (const double by : {-kNudge, kNudge}) {
+      std::array<double, kMostFittedSamples> values{};
+      std::array<double, kMostFittedSamples> moved{};
+      std::ranges::transform(positions, moved.begin(), [&](double position) { return position - by; });
+      fit_smooth_field({moved.data(), positions.size()}, variances, values);
+      for (int n = 0; n < kMostFittedSamples; ++n) slopes[n] += values[n] / (2 * by * spacing);
+    }
+    return slopes;
   }
 
   /// Turns a sample of the true field into taps of what is stored.
@@ -187,6 +205,7 @@ class CutSurfaces::TapFinder {
   int field_;
   const FieldInfo& info_;
   bool for_source_;
+  std::optional<int> slope_axis_;
   std::array<Taps, 3> usual_;
   Vec3 index_{};
   Site nearest_;
@@ -196,12 +215,12 @@ class CutSurfaces::TapFinder {
   bool is_usual_ = true;
 };
 
-std::optional<std::vector<CutTap>> CutSurfaces::taps_at(int field, const Vec3& position,
-                                                        bool for_source) const {
+std::optional<std::vector<CutTap>> CutSurfaces::taps_at(int field, const Vec3& position, bool for_source,
+                                                        std::optional<int> slope_axis) const {
   const Grid& grid = physics_.scenario().grid;
   const Index3 cell{grid[0].cell_of(position[0]), grid[1].cell_of(position[1]), grid[2].cell_of(position[2])};
   if (!tiles().holds(Site::of(cell, {}))) return std::nullopt;
-  return TapFinder(*this, field, position, for_source).find();
+  return TapFinder(*this, field, position, for_source, slope_axis).find();
 }
 
 }  // namespace undula

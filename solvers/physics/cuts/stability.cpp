@@ -15,6 +15,8 @@ class SchurTest {
         tiles_(sides.tiles),
         grid_(physics.scenario().grid),
         walls_(physics.free_walls()),
+        stiffening_(physics.stiffening()),
+        fastest_(physics.fastest_speed()),
         trial_(tiles_.size()),
         response_(tiles_.size()),
         excess_(tiles_.size()) {
@@ -112,7 +114,7 @@ class SchurTest {
       if (site.is_node() || site.stagger(a) == kBetweenNodes)
         strain[a] = of_trial(differences_.forwards(Body::solid, site, a), site, a);
     }
-    const Moduli moduli = sides_.means[role.solid_mean].moduli;
+    const Moduli moduli = stiffest_of(sides_.means[role.solid_mean]);
     const double shear = moduli.shear.unrelaxed;
     const double all = strain[0] + strain[1] + strain[2];
     for (int a = 0; a < 3; ++a) {
@@ -142,8 +144,17 @@ class SchurTest {
       volume[a] += of_trial(differences_.coupling(site, a), site, a);
     }
     const SiteRole& role = sides_.at(site);
-    return total_of(volume, site) * sides_.means[role.fluid_mean].moduli.bulk.unrelaxed * wall_weight(site) /
-           role.compliance;
+    return total_of(volume, site) * stiffest_of(sides_.means[role.fluid_mean]).bulk.unrelaxed *
+           wall_weight(site) / role.compliance;
+  }
+
+  /// Those of an isotropic substance that is as stiff as this one may be in any direction.
+  Moduli stiffest_of(const MeanSubstance& mean) const {
+    if (stiffening_ == 1) return mean.moduli;
+    const auto& [bulk, shear] = mean.moduli;
+    const double factor = std::clamp(
+        mean.density * square(fastest_) / (bulk.unrelaxed + 4 * shear.unrelaxed / 3), 1.0, stiffening_);
+    return {factor * bulk, factor * shear};
   }
 
   double wall_weight(const Site& site) const {
@@ -155,6 +166,8 @@ class SchurTest {
   const SiteTiles& tiles_;
   const Grid& grid_;
   FreeWalls walls_;
+  double stiffening_;
+  double fastest_;
   Vec3 half_step_over_{};  ///< The spacing, by axis.
   // By place: a solid's velocity on the edges and a fluid's pressure on the nodes.
   std::vector<float> trial_;

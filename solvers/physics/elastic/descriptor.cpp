@@ -1,6 +1,7 @@
 #include "solvers/physics/elastic/descriptor.hpp"
 
-#include "solvers/physics/elastic/elastic.hpp"
+#include "solvers/physics/elastic/anisotropic_elastic.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/mechanical/face_choices.hpp"
 
 namespace undula::elastic {
@@ -10,6 +11,7 @@ const PhysicsDescriptor& descriptor() {
       .name = "elastic",
       .media = kSolids,
       .make = [](const Scenario& scenario) -> std::unique_ptr<Physics> {
+        if (is_anisotropic(scenario)) return std::make_unique<AnisotropicElastic>(scenario);
         return std::make_unique<Elastic>(scenario);
       },
       .order = 4,

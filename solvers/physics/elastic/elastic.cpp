@@ -18,7 +18,7 @@ double effective_lambda(double bulk, double shear, int free_faces) {
 
 }  // namespace
 
-Elastic::Elastic(const Scenario& scenario) : Mechanical(scenario) {
+Elastic::Elastic(const Scenario& scenario, WithoutScheme /*tag*/) : Mechanical(scenario) {
   for (const int first : {Scheme::kV, Scheme::kNormal, Scheme::kShear}) {
     for (int c = 0; c < 3; ++c) {
       const std::string axis = kAxisNames[c];
@@ -33,12 +33,19 @@ Elastic::Elastic(const Scenario& scenario) : Mechanical(scenario) {
       fields_.push_back(field);
     }
   }
+}
+
+Elastic::Elastic(const Scenario& scenario) : Elastic(scenario, WithoutScheme{}) {
   adopt_for_medium<ElasticScheme>();
-  stepping_.slots += 6 * mechanisms();
-  if (stepping_.has_cuts && matters_[kSolid] && (matters_[kLiquid] || matters_[kGas])) add_fields_apart();
+  add_other_state();
   stepping_.values_moved = 27 + 12 * mechanisms();
   if (scenario.has_models())
     stepping_.values_moved += is_dense(medium_form()) ? dense_arrays() : 8 + 5 * mechanisms();
+}
+
+void Elastic::add_other_state() {
+  stepping_.slots += 6 * mechanisms();
+  if (stepping_.has_cuts && matters_[kSolid] && (matters_[kLiquid] || matters_[kGas])) add_fields_apart();
 }
 
 void Elastic::add_fields_apart() {
@@ -46,9 +53,34 @@ void Elastic::add_fields_apart() {
   for (int c = 0; c < 3; ++c) fields_.push_back({"", "m/s", first + c, edge_along(c), true});
   fields_.push_back({"", "Pa", first + 3, kNode, false});
   stepping_.phases[0].more_slots = {first, first + 3};
-  stepping_.phases[1].more_slots = {first + 3, first + 4};
+  stepping_.phases.back().more_slots = {first + 3, first + 4};
   stepping_.slots += 4 + mechanisms();
   stepping_.layer_memories += 2;
+}
+
+std::vector<MonitoredField> Elastic::derived_fields() const {
+  const auto slope = [&](int component, int axis, double weight) {
+    return scenario_.grid[axis].collapsed() ? FieldTerm{component, 0} : FieldTerm{component, weight, axis};
+  };
+  std::vector<MonitoredField> derived;
+  for (int a = 0; a < 3; ++a) {
+    const std::string axis = kAxisNames[a];
+    derived.push_back({"u" + axis, "m", {{Scheme::kV + a}}, true});
+    derived.push_back({"e" + axis + axis, "1", {slope(a, a, 1)}, true});
+    for (int b = a + 1; b < 3; ++b)
+      derived.push_back({"e" + axis + kAxisNames[b], "1", {slope(a, b, 0.5), slope(b, a, 0.5)}, true});
+  }
+  derived.push_back(
+      {"p",
+       "Pa",
+       {{Scheme::kNormal, -1.0 / 3}, {Scheme::kNormal + 1, -1.0 / 3}, {Scheme::kNormal + 2, -1.0 / 3}}});
+  return derived;
+}
+
+bool Elastic::is_on_free_face(const Index3& point, int axis) const {
+  const Axis& along = scenario_.grid[axis];
+  return !along.collapsed() && ((point[axis] == 0 && along.boundary[kLow] == Boundary::free) ||
+                                (point[axis] == along.cells && along.boundary[kHigh] == Boundary::free));
 }
 
 WallRule Elastic::wall_rule(int field, int axis, Side side, bool for_source) const {
@@ -72,14 +104,7 @@ WallRule Elastic::wall_rule(int field, int axis, Side side, bool for_source) con
 
 Modulus Elastic::lambda_at(const Index3& point, const Moduli& moduli) const {
   int free_faces = 0;
-  for (int a = 0; a < 3; ++a) {
-    const Axis& axis = scenario_.grid[a];
-    if (axis.collapsed()) continue;
-    free_faces += (point[a] == 0 && axis.boundary[kLow] == Boundary::free) ||
-                          (point[a] == axis.cells && axis.boundary[kHigh] == Boundary::free)
-                      ? 1
-                      : 0;
-  }
+  for (int a = 0; a < 3; ++a) free_faces += is_on_free_face(point, a) ? 1 : 0;
   const auto& [bulk, shear] = moduli;
   Modulus lambda{effective_lambda(bulk.unrelaxed, shear.unrelaxed, free_faces), {}};
   for (int l = 0; l < mechanisms(); ++l) {
@@ -93,16 +118,22 @@ int Elastic::dense_arrays() const { return mechanisms() > 0 ? Scheme::kShearLoss
 
 int Elastic::coefficient_count() const { return Scheme::kLambda + Scheme::kModuli * (1 + mechanisms()); }
 
+void Elastic::write_buoyancies(const PointMedium& medium, const Index3& point, std::span<double> out) const {
+  const FreeWalls walls = free_walls();
+  for (int c = 0; c < 3; ++c)
+    out[Scheme::kBuoyancy + frame_.storage_axis(c)] =
+        step_per_spacing() / (medium.density[c] * walls.weight_at(point, edge_along(c), true));
+}
+
 void Elastic::write_coefficients(const PointMedium& medium, const Index3& point,
                                  std::span<double> out) const {
+  write_buoyancies(medium, point, out);
   const FreeWalls walls = free_walls();
   const double at_node = walls.weight_at(point, kNode, false);
   write_modulus(lambda_at(point, medium.at_node), at_node, &out[Scheme::kLambda], Scheme::kModuli);
   write_modulus(medium.at_node.shear, 2 * at_node, &out[Scheme::kTwiceMu], Scheme::kModuli);
   for (int c = 0; c < 3; ++c) {
     const int slot = frame_.storage_axis(c);
-    out[Scheme::kBuoyancy + slot] =
-        step_per_spacing() / (medium.density[c] * walls.weight_at(point, edge_along(c), true));
     write_modulus(medium.shear[c], walls.weight_at(point, face_across(c), false), &out[Scheme::kMu + slot],
                   Scheme::kModuli);
   }

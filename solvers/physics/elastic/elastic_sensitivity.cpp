@@ -72,7 +72,7 @@ class ElasticSensitivity final : public Sensitivity {
         const int slot = physics_.fields()[c].slot;
         slopes[Rows::kBuoyancy + slot] += buoyancy_slope(coefficients[Rows::kBuoyancy + slot], product(c));
         add(Rows::kMu + slot, 1, Rows::kMu, 0, [shear = product(3 + c)](std::size_t n) { return shear[n]; });
-        if (!lies_on_free_face(point, c)) traces.push_back(product(kFirstNormal + c));
+        if (!physics_.is_on_free_face(point, c)) traces.push_back(product(kFirstNormal + c));
       }
       const auto normals = static_cast<double>(traces.size());
       if (traces.empty()) return;
@@ -95,12 +95,6 @@ class ElasticSensitivity final : public Sensitivity {
   static constexpr int kFirstNormal = 6;
   /// In a fluid only rounding errors are left of the normal stresses.
   static constexpr double kLeastShear = 1e-12;
-
-  bool lies_on_free_face(const Index3& point, int a) const {
-    const Axis& axis = physics_.scenario().grid[a];
-    return !axis.collapsed() && ((point[a] == 0 && axis.boundary[kLow] == Boundary::free) ||
-                                 (point[a] == axis.cells && axis.boundary[kHigh] == Boundary::free));
-  }
 
   const Elastic& physics_;
 };

@@ -3,6 +3,7 @@
 #include "solvers/core/constants.hpp"
 #include "solvers/numerics/space/absorbing_layer.hpp"
 #include "solvers/numerics/space/stretched_layer.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/mechanical/face_survey.hpp"
 
 namespace undula {
@@ -100,6 +101,22 @@ bool guides_backward_waves(const Scenario& scenario, int axis, Side side) {
   return survey.has_plate || survey.contrast > kMostContrast || (survey.has_solid && survey.has_other);
 }
 
+/// So it does a plane wave, and anisotropy has such waves (Bécache, Fauqueux and Joly, Journal of
+/// Computational Physics 188, 2003). A solid is safe if its axis lies along the grid's, and delta is no more
+/// than epsilon.
+bool has_backward_plane_waves(const Scenario& scenario) {
+  if (!is_anisotropic(scenario)) return false;
+  bool found = !scenario.physics->bears_shear() || is_tilted(scenario);
+  for (const Material& material : scenario.materials) {
+    material.for_each_extreme([&](const Substance& substance) {
+      found =
+          found || substance.stiffness ||
+          (material.gridded.empty() ? substance.delta > substance.epsilon : material.delta_exceeds_epsilon);
+    });
+  }
+  return found;
+}
+
 void lay_supergrid(const Scenario& scenario, const Physics& physics, Axis& axis, Side side) {
   constexpr double kThickerThanPml = 1.625;
   // A stretch that grew faster would outrun the viscosity's bound on the time step.
@@ -141,14 +158,15 @@ void find_solid_on_free_walls(Scenario& scenario) {
 }
 
 void choose_mechanical_layers(Scenario& scenario) {
-  if (scenario.band.high == 0 || scenario.grid.dimensions() == 1) return;
+  const bool has_backward_waves = has_backward_plane_waves(scenario);
+  if (scenario.band.high == 0 || (scenario.grid.dimensions() == 1 && !has_backward_waves)) return;
   const auto physics = make_physics(scenario);
   Grid grid = scenario.grid;
   for (int a = 0; a < 3; ++a) {
     Axis& axis = grid.axes[a];
     for (const Side side : {kLow, kHigh}) {
       if (axis.layer_cells[side] == 0) continue;
-      if (guides_backward_waves(scenario, a, side)) {
+      if (has_backward_waves || guides_backward_waves(scenario, a, side)) {
         lay_supergrid(scenario, *physics, axis, side);
       } else if (ends_a_channel(scenario, a)) {
         lay_stretched_layer(scenario, *physics, axis, side);

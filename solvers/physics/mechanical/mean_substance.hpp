@@ -4,6 +4,10 @@
 
 namespace undula {
 
+class CutSurfaces;
+class Medium;
+class Scene;
+
 struct Moduli {
   Modulus bulk;
   Modulus shear;
@@ -73,6 +77,11 @@ struct PointMedium {
   Vec3 density{};  ///< On the edges.
   Moduli at_node;
   std::array<Modulus, 3> shear;  ///< On the faces across each axis.
+
+  // For a physics that reads more of the substances than these means; see Mechanical::reads_substances().
+  const Medium* medium = nullptr;
+  const Scene* scene = nullptr;
+  const CutSurfaces* cuts = nullptr;  ///< Null unless a surface is near.
 };
 
 }  // namespace undula

@@ -8,7 +8,9 @@
 #include "solvers/numerics/space/absorbing_layer.hpp"
 #include "solvers/numerics/space/differences.hpp"
 #include "solvers/physics/cuts/cut_surfaces.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/mechanical/shape_means.hpp"
+#include "solvers/physics/wavelengths.hpp"
 
 namespace undula {
 
@@ -16,7 +18,9 @@ Mechanical::Mechanical(const Scenario& scenario)
     : scenario_(scenario),
       frame_(choose_frame(scenario.grid)),
       matters_(MatterRule(scenario).in(scenario)),
+      is_anisotropic_(is_anisotropic(scenario)),
       band_(scenario.band.high > 0 ? scenario.band : Band{1, 1, 1}) {
+  if (scenario.is_nonlinear) band_.high = highest_harmonic(scenario);
   std::vector<Loss> losses;
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
@@ -33,8 +37,11 @@ Mechanical::Mechanical(const Scenario& scenario)
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
       if (rule.of(substance) == kVacuum) return;
+      const SpeedRatios ratios = speed_ratios_of(substance);
       const double modulus =
-          relaxation_.modulus(substance.density * square(substance.vp), p_loss(substance)).unrelaxed;
+          relaxation_.modulus(substance.density * square(ratios.fastest * substance.vp), p_loss(substance))
+              .unrelaxed;
+      stiffening_ = std::max(stiffening_, square(ratios.fastest));
       fastest_ = std::max(fastest_, std::sqrt(modulus / substance.density));
       stiffest_ = std::max(stiffest_, modulus);
       // No difference reaches from a gas into anything else.
@@ -43,7 +50,7 @@ Mechanical::Mechanical(const Scenario& scenario)
       heaviest_ = std::max(heaviest_, substance.density);
       // Painted air need not be resolved, unless someone listens in it.
       if (!apart || !material.gridded.empty() || !(matters_[kSolid] || matters_[kLiquid]))
-        slowest_ = std::min(slowest_, substance.vs > 0 ? substance.vs : substance.vp);
+        slowest_ = std::min(slowest_, ratios.slowest * (substance.vs > 0 ? substance.vs : substance.vp));
     });
     slowest_ = std::min(slowest_, material.slowest_shear);
   }
@@ -88,13 +95,17 @@ double Mechanical::loss_of(const Modulus& modulus) const {
 }
 
 std::string Mechanical::description() const {
-  const std::string order = fmt::format("order {}", scenario_.order);
+  const std::string order = fmt::format("order {}{}", scenario_.order,
+                                        is_anisotropic_          ? ", anisotropic"
+                                        : scenario_.is_nonlinear ? ", nonlinear"
+                                                                 : "");
   if (stepping_.has_second_differences) return order + ", constant density";
   return mechanisms() > 0 ? fmt::format("{}, {} relaxation mechanisms", order, mechanisms()) : order;
 }
 
 MediumForm Mechanical::medium_form() const {
-  const bool model_alone = scenario_.geometry.empty() && scenario_.has_models() && !stepping_.has_cuts;
+  const bool model_alone =
+      scenario_.geometry.empty() && scenario_.has_models() && !stepping_.has_cuts && !reads_substances();
   if (mechanisms() == 0)
     return model_alone && !stepping_.has_second_differences ? MediumForm::dense : MediumForm::packed;
   const bool has_kernel = scenario_.physics->bears_shear() && kernel_radius() == 2 && has_constant_q_;
@@ -126,7 +137,7 @@ CoefficientRule Mechanical::coefficient_rule() const {
       return shapes ? shapes->at(scene, Site::of(point, stagger)).moduli
                     : mean_moduli(medium, scene, point, stagger);
     };
-    PointMedium mean{{}, moduli_at({}), {}};
+    PointMedium mean{{}, moduli_at({}), {}, &medium, &scene};
     for (int c = 0; c < 3 && needs_density; ++c) {
       const double density = shapes ? shapes->at(scene, Site::of(point, edge_along(c))).density
                                     : mean_density(medium, scene, point, edge_along(c));
@@ -172,7 +183,10 @@ double Mechanical::stability_limit() const {
   const double share = stepping_.has_cuts && matters_[kSolid] ? kShareWithCuts
                        : on_free_wall                         ? kShareWithFreeWalls
                                                               : 1;
-  return share / (reach * inverse_diagonal(scenario_.grid));
+  // Compressed tissue is stiffer, and the viscosity in shocks takes some of the step.
+  constexpr double kShareIfNonlinear = 0.85;
+  return share * (scenario_.is_nonlinear ? kShareIfNonlinear : 1) /
+         (reach * inverse_diagonal(scenario_.grid));
 }
 
 double Mechanical::reference_of(const Substance& substance) const {

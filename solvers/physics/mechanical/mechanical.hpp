@@ -45,6 +45,11 @@ class Mechanical : public Physics {
   /// what it adds to each mechanism. The mechanisms are stepped by the trapezoid rule.
   void write_modulus(const Modulus& modulus, double factor, double* out, int stride) const;
 
+  /// The most that anisotropy multiplies any substance's modulus by.
+  double stiffening() const { return stiffening_; }
+  /// Whether write_coefficients() looks at the substances themselves, for their anisotropy or nonlinearity.
+  bool reads_substances() const { return is_anisotropic_ || scenario_.is_nonlinear; }
+
   virtual int coefficient_count() const = 0;
   virtual void write_coefficients(const PointMedium& medium, const Index3& point,
                                   std::span<double> out) const = 0;
@@ -99,11 +104,13 @@ class Mechanical : public Physics {
   /// See Weights::share.
   void share_out_losses(const std::vector<Loss>& losses);
 
+  bool is_anisotropic_;
   Band band_;
   Relaxation relaxation_;
   double fastest_ = 0;
   double slowest_ = kInfinity;
   double stiffest_ = 0;
+  double stiffening_ = 1;
   double lightest_ = kInfinity;
   double heaviest_ = 0;
   bool has_constant_q_ = true;

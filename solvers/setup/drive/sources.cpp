@@ -14,7 +14,7 @@ namespace undula {
 namespace {
 
 bool resolve_waveform(const Draft& draft, const Cursor& at, Waveform& waveform) {
-  return at.given() && std::visit(Overloaded{[](Sine&) { return true; },
+  return at.given() && std::visit(Overloaded{[](Sine&) { return true; }, [](Burst&) { return true; },
                                              [&](Tabulated& table) {
                                                return read_file(draft, at["file"], table.path, [&] {
                                                  draft.files.read_waveform(table);

@@ -4,6 +4,7 @@
 
 #include "solvers/core/text/suggestions.hpp"
 #include "solvers/monitors/series.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/physics.hpp"
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/stages.hpp"
@@ -46,6 +47,9 @@ class ObjectiveBuilder {
       at_.error(
           "gradient: there is none yet for a medium with surfaces between solid, liquid, gas and vacuum; a "
           "`free` face has one");
+    if (scenario_.is_nonlinear) at_.error("gradient: there is none for a job with 'b_over_a'");
+    if (is_anisotropic(scenario_))
+      at_.error("gradient: there is none yet for a job with 'epsilon', 'delta', 'gamma' or 'stiffness'");
     if (scenario_.grid.has_bloch_walls())
       at_.error("gradient: there is none yet for Bloch walls, as an oblique wave on a periodic grid has");
     if (draft_.description.checkpoint)
@@ -89,6 +93,13 @@ class ObjectiveBuilder {
       const Series series = series_of(scenario_, *physics_, scenario_.monitors[monitor]);
       for (std::size_t variable = 0; variable < series.variables.size(); ++variable) {
         if (names.emplace_back(series.name + "/" + series.variables[variable].name) != name) continue;
+        if (const std::vector<int>& fields = scenario_.monitors[monitor].fields;
+            variable < fields.size() && !monitored_fields(*physics_)[fields[variable]].is_stepped()) {
+          at_["of"].error(fmt::format(
+              "of: '{}' is worked out from other fields, and has no gradient; take a velocity or a stress",
+              name));
+          return std::nullopt;
+        }
         if (has_a_gradient(scenario_.monitors[monitor].kind))
           return GradientRequest::Term{name, monitor, variable};
         at_["of"].error(fmt::format(

@@ -9,6 +9,7 @@
 #include "solvers/core/text/figures.hpp"
 #include "solvers/core/text/suggestions.hpp"
 #include "solvers/setup/description/range.hpp"
+#include "solvers/setup/medium/anisotropy.hpp"
 #include "solvers/setup/medium/dispersion.hpp"
 #include "solvers/setup/medium/models.hpp"
 #include "solvers/setup/places.hpp"
@@ -18,9 +19,6 @@ namespace {
 
 constexpr double kNepersPerMetreInDbPerCm = 100 / 8.685889638065037;
 constexpr double kWaterDensity = 1000;
-/// Slower than any sound, and faster than any that was meant in km/s.
-constexpr double kSlowestSpeed = 15;
-constexpr double kFastestSpeed = 100e3;
 
 double same(double value) { return value; }
 double inverse(double value) { return 1 / value; }
@@ -57,6 +55,13 @@ const auto kProperties = std::to_array<PropertyKey>({
      inverse},
     {"absorption_db_per_cm", &MaterialEntry::absorption_db_per_cm, &Substance::absorption, kPlainNumber,
      kNotNegative, [](double decibels) { return decibels * kNepersPerMetreInDbPerCm; }},
+    {"epsilon", &MaterialEntry::epsilon, &Substance::epsilon, kPlainNumber, kThomsenRange, same},
+    {"delta", &MaterialEntry::delta, &Substance::delta, kPlainNumber, kThomsenRange, same},
+    {"gamma", &MaterialEntry::gamma, &Substance::gamma, kPlainNumber, kThomsenRange, same},
+    {"tilt", &MaterialEntry::tilt, &Substance::tilt, kDegrees, kAngleRange, same},
+    {"azimuth", &MaterialEntry::azimuth, &Substance::azimuth, kDegrees, kAngleRange, same},
+    {"b_over_a", &MaterialEntry::b_over_a, &Substance::nonlinearity, kPlainNumber, kBOverARange,
+     [](double ratio) { return 1 + ratio / 2; }},
 });
 
 /// Reports keys that contradict each other or are missing, and returns whether there are none.
@@ -86,8 +91,9 @@ bool check_keys(const Cursor& at, const MaterialEntry& given, const PhysicsDescr
                 (given.poles || !is_one_number(given.permittivity) || !is_one_number(given.index)),
             "loss_tangent", "loss_tangent: it needs a permittivity that is one number, and no poles");
   if (physics.is_electromagnetic() || !at.given()) return good;
-  refuse_if(!given.vp, "vp", "'vp' is missing; add it, as a speed such as 1500 m/s");
-  refuse_if(!given.vs && physics.bears_shear(), "vs",
+  good = check_anisotropy_keys(at, given, physics) && good;
+  refuse_if(!given.vp && !given.stiffness, "vp", "'vp' is missing; add it, as a speed such as 1500 m/s");
+  refuse_if(!given.vs && !given.stiffness && physics.bears_shear(), "vs",
             "'vs' is missing; add it, as a speed, or 0 for a fluid");
   refuse_if(!given.density && needs_density, "density", "'density' is missing; add it, as in 2.2 g/cm^3");
   refuse_if(physics.bears_shear() && given.qp.has_value() != given.qs.has_value() && !(fluid && given.qp),
@@ -217,7 +223,8 @@ Material Palette::build(const Cursor& at, MaterialEntry& given, bool read_files)
   Material material;
   const auto is_given = [&](const PropertyKey& key) { return (given.*key.given).has_value(); };
   const bool has_values = std::any_of(kProperties.begin(), kProperties.end(), is_given) || given.poles ||
-                          given.reference_frequency || given.absorption_power || given.loss_tangent;
+                          given.reference_frequency || given.absorption_power || given.loss_tangent ||
+                          given.stiffness;
   if (given.sheet_resistance && (has_values || given.labels || given.library || given.thickness))
     at["sheet_resistance"].error("sheet_resistance: it is all that a sheet needs; remove the other keys");
   if (given.library) {
@@ -245,6 +252,7 @@ Material Palette::build(const Cursor& at, MaterialEntry& given, bool read_files)
   material.reference_frequency = given.reference_frequency.value_or(0);
   if (at.given()) add_dispersion(at, given, material);
   good = good && at["poles"].usable();
+  if (good && given.stiffness) good = add_stiffness(at, given, material);
   Substance least = material;
   Substance most = material;
   for (const PropertyKey& key : kProperties) {
@@ -272,7 +280,8 @@ Material Palette::build(const Cursor& at, MaterialEntry& given, bool read_files)
   }
   if (material.varies()) material.kinds = {{0, least}, {1, most}};
   good = good && check_sizes(at, given, least, most) &&
-         (!given.vs || check_shear_speed(draft_, at["vs"], material));
+         (!given.vs || check_shear_speed(draft_, at["vs"], material)) &&
+         check_anisotropy(draft_, at, material);
   all_known = all_known && good;
   return material;
 }

@@ -5,6 +5,7 @@
 #include "solvers/geometry/shapes/outline.hpp"
 #include "solvers/geometry/shapes/surface.hpp"
 #include "solvers/geometry/shapes/wrapping.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/setup/medium/materials.hpp"
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/stages.hpp"
@@ -117,6 +118,15 @@ void resolve_medium(Draft& draft) {
     wrap_round_periodic_walls(scenario.grid, scenario.geometry);
   palette.check_unused();
   draft.materials_known = palette.all_known;
+  for (const Material& material : scenario.materials) {
+    bool is_nonlinear = false;
+    material.for_each_extreme(
+        [&](const Substance& each) { is_nonlinear = is_nonlinear || each.nonlinearity > 0; });
+    scenario.is_nonlinear = scenario.is_nonlinear || is_nonlinear;
+    if (is_nonlinear && is_anisotropic(scenario))
+      draft.root["materials"][material.name]["b_over_a"].error(
+          "b_over_a: a job cannot be both nonlinear and anisotropic; remove this, or 'epsilon' and 'delta'");
+  }
 }
 
 }  // namespace undula

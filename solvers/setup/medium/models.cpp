@@ -130,14 +130,9 @@ std::optional<Model> open_and_scan(const Draft& draft, const Cursor& at, ModelEn
   return model;
 }
 
-const Model* model_of(const Material& material, Property property) {
-  for (const auto& [which, model] : material.gridded) {
-    if (which == property) return &model;
-  }
-  return nullptr;
-}
-
-void require_positive_bulk(double vp, double vs, const std::function<std::string()>& where) {
+void require_positive_bulk(const Substance& substance, const std::function<std::string()>& where) {
+  const double vp = substance.vp;
+  const double vs = substance.vs;
   if (4 * square(vs) < 3 * square(vp)) return;
   throw InputError(
       fmt::format("vs: {:.5g} m/s is too large for a vp of {:.5g} m/s{}; it must be under 0.866 of vp, so "
@@ -152,7 +147,9 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
                                           double (*convert)(double), double divisor, double threshold) {
   double scale = 1;
   try {
-    if (given.unit) scale = parse_quantity("1 " + *given.unit, kind);
+    if (given.unit)
+      scale =
+          &kind == &kDegrees ? parse_degrees("1 " + *given.unit) : parse_quantity("1 " + *given.unit, kind);
   } catch (const QuantityError& error) {
     at["unit"].error(std::string("unit: ") + error.what());
     return std::nullopt;
@@ -204,40 +201,45 @@ std::optional<Model> open_labels(const Draft& draft, const Cursor& at, LabelsEnt
   return model;
 }
 
-bool check_shear_speed(const Draft& draft, const Cursor& at, const Material& material) {
-  const std::array models{model_of(material, &Substance::vp), model_of(material, &Substance::vs)};
-  // Both are straight between their samples, so those are the places to look.
+bool check_samples(
+    const Draft& draft, const Cursor& at, const Material& material, const std::vector<Property>& properties,
+    const std::function<void(const Substance&, const std::function<std::string()>& where)>& check) {
+  std::vector<std::pair<Property, Model>> models;
+  std::ranges::copy_if(material.gridded, std::back_inserter(models),
+                       [&](const auto& entry) { return std::ranges::count(properties, entry.first) > 0; });
+  // Models are straight between their samples, so those are the places to look.
   const auto check_samples_of = [&](const Model& lattice) {
     for_each_block(lattice, draft.communicator, [&](const Box& block) {
       const Region region{
           ModelPart::position_of(lattice, block.low),
           ModelPart::position_of(lattice, {block.high[0] - 1, block.high[1] - 1, block.high[2] - 1})};
-      std::array<std::optional<ModelPart>, 2> parts;
-      for (const int n : {0, 1}) {
-        if (models[n] != nullptr) parts[n].emplace(*models[n], region, true);
-      }
+      std::vector<ModelPart> parts;
+      for (const auto& entry : models) parts.emplace_back(entry.second, region, true);
+      Substance substance = material;
       for_each_point(block, [&](const Index3& sample) {
         const Vec3 position = ModelPart::position_of(lattice, sample);
-        require_positive_bulk(parts[0] ? parts[0]->at(position) : material.vp,
-                              parts[1] ? parts[1]->at(position) : material.vs,
-                              [&] { return " at " + position_text(position); });
+        for (std::size_t n = 0; n < parts.size(); ++n) substance.*models[n].first = parts[n].at(position);
+        check(substance, [&] { return " at " + position_text(position); });
       });
     });
   };
   try {
     draft.communicator.agree([&] {
-      if (models[0] == nullptr && models[1] == nullptr)
-        require_positive_bulk(material.vp, material.vs, [] { return ""; });
-      if (models[1] != nullptr) check_samples_of(*models[1]);
-      if (models[0] != nullptr &&
-          (models[1] == nullptr || models[0]->samples->shape() != models[1]->samples->shape()))
-        check_samples_of(*models[0]);
+      if (models.empty()) check(material, [] { return ""; });
+      std::set<Index3> shapes;
+      for (const auto& entry : models) {
+        if (shapes.insert(entry.second.samples->shape()).second) check_samples_of(entry.second);
+      }
     });
     return true;
   } catch (const InputError& error) {
     at.error(error.what());
     return false;
   }
+}
+
+bool check_shear_speed(const Draft& draft, const Cursor& at, const Material& material) {
+  return check_samples(draft, at, material, {&Substance::vp, &Substance::vs}, require_positive_bulk);
 }
 
 }  // namespace undula

@@ -218,9 +218,7 @@ class MonitorResolver {
 
   void resolve_fields(const std::vector<std::string>& names) const {
     std::vector<std::string> known;
-    for (const FieldInfo& field : physics_.fields()) {
-      if (!field.name.empty()) known.push_back(field.name);
-    }
+    for (const MonitoredField& field : monitored_fields(physics_)) known.push_back(field.name);
     for (std::size_t n = 0; n < names.size(); ++n) {
       const Cursor at = at_["fields"][n];
       const auto field = static_cast<int>(std::find(known.begin(), known.end(), names[n]) - known.begin());

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "solvers/physics/acoustic/acoustic_schemes.hpp"
+
+namespace undula::acoustic {
+
+/// P waves alone in anisotropic rock. With u the time integral of -grad p, the flow is the gradient by u of
+/// the kinetic energy |u|^2 c(direction of u)^2 / (2 rho vp^2), where c is the phase speed. So the field
+/// itself tells which way the wave goes, as for Xu and Zhou (Geophysics 79, 2014). There is one wave, and an
+/// energy that is positive for any tilt and delta.
+///
+/// VelocityScheme takes the part of that energy that the slowest direction has. The rest lies on the nodes,
+/// where centred differences give all of u.
+template <int kStencilRadius>
+struct AnisotropicScheme : BasicScheme {
+  using Isotropic = VelocityScheme<kStencilRadius, MediumForm::relaxing>;
+  enum Field { kP = 0, kV = 1, kNodeFlow = 4, kImpulse = 7, kMechanisms = 10 };
+  /// They follow those of the isotropic scheme: the axis, and a polynomial in the squared cosine to it.
+  enum Coefficient { kAxis = 0, kPolynomial = 3, kDegree = 4, kCount = 8 };
+
+  static constexpr int kRadius = kStencilRadius;
+  static constexpr int kFields = 7;  ///< Only half 0 has to do with the impulse.
+  static constexpr int kLayerMemories = 2;
+  static constexpr int kReach = 2 * kRadius;
+  static constexpr std::array<Phase, 2> kPhases{{{{kV, kImpulse}}, {{kP, kP + 1}}}};
+  static constexpr bool kHasEnergy = false;
+
+  template <int kHalf>
+  static constexpr auto columns() {
+    if constexpr (kHalf == 0) {
+      return std::array<Column, 1>{{{kP, -kRadius, kRadius}}};
+    } else {
+      return std::array<Column, 2>{{{kV + 2, -kRadius, kRadius}, {kNodeFlow + 2, -kRadius, kRadius}}};
+    }
+  }
+
+  template <int kHalf, class Site>
+  static UNDULA_INLINE void update(const Site& site) {
+    if constexpr (kHalf == 0) {
+      std::array<typename Site::Pack, 3> impulse;
+      UNDULA_UNROLL
+      for (int a = 0; a < 3; ++a) impulse[a] = site.value(kImpulse + a) + centred_slope(site, kP, a);
+      const auto flow = flow_of(site, impulse);
+      Isotropic::template update<0>(site);
+      UNDULA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        site.store(kImpulse + a, impulse[a]);
+        site.store(kNodeFlow + a, flow[a]);
+      }
+    } else {
+      const auto now = site.value(kP);
+      const auto of_nodes = centred_slope(site, kNodeFlow, 0) + centred_slope(site, kNodeFlow + 1, 1) +
+                            centred_slope(site, kNodeFlow + 2, 2);
+      site.store(
+          kP, now + Isotropic::change_of_pressure(site, kMechanisms, Isotropic::divergence(site) + of_nodes));
+    }
+  }
+
+ private:
+  static UNDULA_INLINE constexpr double weight_at(int r) {
+    if (kRadius == 2) return (r == 1 ? 8 : -1) / 12.0;
+    return (r == 1 ? 672 : (r == 2 ? -168 : (r == 3 ? 32 : -3))) / 840.0;
+  }
+
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack centred_slope(const Site& site, int field, int axis) {
+    auto sum = Site::Pack::all(0);
+    UNDULA_UNROLL
+    for (int r = 1; r <= kRadius; ++r)
+      sum = fma(Site::Pack::all(weight_at(r)),
+                site.neighbour(field, axis, r) - site.neighbour(field, axis, -r), sum);
+    return site.scale(axis, kOnNode) * sum;
+  }
+
+  /// The gradient of |u|^2 f(t) / 2, for the polynomial f and the squared cosine t.
+  template <class Site, class Pack>
+  static UNDULA_INLINE std::array<Pack, 3> flow_of(const Site& site, const std::array<Pack, 3>& u) {
+    const auto own = [&](int n) UNDULA_LAMBDA {
+      return site.coefficient(Isotropic::kBulk + 1 + site.mechanisms() + n);
+    };
+    const std::array<Pack, 3> axis{own(kAxis), own(kAxis + 1), own(kAxis + 2)};
+    const Pack along = fma(axis[2], u[2], fma(axis[1], u[1], axis[0] * u[0]));
+    const Pack t = along * along / fma(u[2], u[2], fma(u[1], u[1], fma(u[0], u[0], Pack::all(1e-36))));
+    Pack value = own(kPolynomial + kDegree);
+    Pack slope = Pack::all(0);
+    UNDULA_UNROLL
+    for (int n = kDegree - 1; n >= 0; --n) {
+      slope = fma(slope, t, value);
+      value = fma(value, t, own(kPolynomial + n));
+    }
+    const Pack of_u = value - t * slope;
+    const Pack of_axis = slope * along;
+    return {fma(of_u, u[0], of_axis * axis[0]), fma(of_u, u[1], of_axis * axis[1]),
+            fma(of_u, u[2], of_axis * axis[2])};
+  }
+};
+
+}  // namespace undula::acoustic
