@@ -42,7 +42,7 @@ undula_library(geometry
           geometry/models/cell_samples.cpp geometry/models/model_part.cpp
           geometry/shapes/box_tree.cpp geometry/shapes/outline.cpp geometry/shapes/placed_solid.cpp
           geometry/shapes/prism.cpp geometry/shapes/shape_queries.cpp geometry/shapes/surface.cpp
-          geometry/shapes/surface_patch.cpp geometry/shapes/triangle_queries.cpp geometry/shapes/wrapping.cpp
+          geometry/shapes/surface_patch.cpp geometry/shapes/terrain_shape.cpp geometry/shapes/triangle_queries.cpp geometry/shapes/wrapping.cpp
   USES undula_core OpenMP::OpenMP_CXX)
 
 set(physics_folders cuts mechanical ${UNDULA_PHYSICS})
@@ -72,7 +72,7 @@ undula_library(parallel
   USES undula_backends MPI::MPI_C ${CMAKE_DL_LIBS})
 
 undula_library(monitors
-  SOURCES monitors/coordinates.cpp monitors/field_monitor.cpp monitors/map_monitor.cpp monitors/memory_sink.cpp
+  SOURCES monitors/coordinates.cpp monitors/field_monitor.cpp monitors/gauge_sink.cpp monitors/map_monitor.cpp monitors/power_monitor.cpp monitors/memory_sink.cpp
           monitors/pullback.cpp monitors/series.cpp
           monitors/sampling/cut_sampler.cpp monitors/sampling/field_sampler.cpp monitors/sampling/interpolator.cpp
           monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/term_reader.cpp monitors/sampling/trace_pullback.cpp
@@ -91,11 +91,11 @@ undula_library(setup
           setup/symmetry.cpp setup/time.cpp setup/gradient/keys.cpp setup/gradient/objective.cpp
           setup/advice/advice.cpp setup/advice/matters.cpp
           setup/description/range.cpp
-          setup/drive/circuits.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
+          setup/drive/circuits.cpp setup/drive/initial.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
           setup/drive/layered_waves.cpp setup/drive/waves.cpp
           setup/medium/anisotropy.cpp setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
           setup/medium/medium.cpp setup/medium/models.cpp
-          setup/recording/monitors.cpp setup/recording/pipeline.cpp setup/recording/probes.cpp
+          setup/recording/gauges.cpp setup/recording/monitors.cpp setup/recording/pipeline.cpp setup/recording/probes.cpp
           setup/recording/surfaces.cpp setup/recording/traces.cpp
   USES undula_monitors)
 target_compile_options(undula_setup PRIVATE ${UNDULA_RUNS_ONCE})
@@ -109,7 +109,7 @@ undula_library(engine
           engine/passes/timing_cache.cpp engine/passes/tuning.cpp
           engine/sources/source_points.cpp engine/sources/source_set.cpp engine/sources/source_terms.cpp
           engine/sources/idle_fields.cpp engine/sources/spread_source.cpp
-          engine/state/kept_fields.cpp engine/state/painted_medium.cpp engine/state/pole_state.cpp
+          engine/state/initial_state.cpp engine/state/kept_fields.cpp engine/state/painted_medium.cpp engine/state/pole_state.cpp
           engine/state/state_layout.cpp engine/state/subdomain.cpp
           engine/stopping/convergence.cpp engine/stopping/decay_gauge.cpp engine/stopping/watchdog.cpp
   USES undula_monitors)

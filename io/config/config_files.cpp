@@ -11,6 +11,7 @@
 #include "io/formats/tables/waveform_table.hpp"
 #include "io/models/model_file.hpp"
 #include "io/models/shot_data.hpp"
+#include "io/models/wavelet.hpp"
 #include "io/segy/segy_writer.hpp"
 #include "io/segy/shots.hpp"
 
@@ -44,7 +45,10 @@ Model ConfigFiles::open_model(const ModelFile& file, const std::array<bool, 3>& 
 
 ClosedMesh ConfigFiles::read_mesh(const std::string& path) const { return read_stl(path); }
 
-void ConfigFiles::read_waveform(Tabulated& waveform) const { read_samples(waveform); }
+void ConfigFiles::read_waveform(Tabulated& waveform) const {
+  const auto held = arrays_.find(waveform.path);
+  if (!read_wavelet(waveform, held != arrays_.end() ? &held->second : nullptr)) read_samples(waveform);
+}
 
 std::vector<Vec3> ConfigFiles::read_positions(const std::string& path, const Grid& grid) const {
   return undula::read_positions(path, grid);

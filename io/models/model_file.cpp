@@ -105,6 +105,10 @@ std::string format_of(const ModelFile& model, const BinaryFile& file) {
                                                         {".raw", "raw"},  {".bin", "raw"},   {".dat", "raw"}};
   const std::string extension = lower_case(file.path().extension().string());
   if (by_extension.contains(extension)) return by_extension.at(extension);
+  if (extension == ".nii" || lower_case(file.path().stem().extension().string()) == ".nii")
+    throw file_error(
+        model.path,
+        "NIfTI is read from Python; give the job undula.nifti.read(path) in the place of this file");
   if (extension == ".gz" || extension == ".zip" || extension == ".npz") {
     throw file_error(model.path, "this is an archive; unpack it, and name the array's own file");
   }

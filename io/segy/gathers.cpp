@@ -38,8 +38,11 @@ std::vector<float> by_trace(const std::vector<float>& by_time, std::size_t sampl
   return turned;
 }
 
-GatherGeometry geometry_of(const Scenario& scenario, const Probe& probe, std::size_t variable, Index shot) {
-  GatherGeometry gather{shot + 1, {}, scenario.positions_in(shot, probe)};
+GatherGeometry geometry_of(const Scenario& scenario, const MonitorRequest& monitor, std::size_t variable,
+                           Index shot) {
+  const auto& probe = std::get<Probe>(monitor.points);
+  GatherGeometry gather{
+      shot + 1, {}, monitor.gauges ? monitor.gauges->centres : scenario.positions_in(shot, probe)};
   if (!scenario.sources.empty())
     gather.source = scenario.sources.front().region.center() + scenario.shift_of(shot);
   for (Vec3& receiver : gather.receivers) receiver = receiver + probe.offsets[variable];
@@ -51,8 +54,11 @@ void write_field(const std::filesystem::path& path, const ResultsIndex& index, c
   constexpr std::size_t kWriters = 3;
   constexpr std::size_t kWorthAThread = 1U << 17U;
   const Series& series = index.series[id];
-  const auto& probe = std::get<Probe>(index.scenario.monitors[id].points);
-  const SegyPlan plan = plan_of(index, series, series.variables[variable]);
+  const auto gather_of = [&](Index shot) {
+    return geometry_of(index.scenario, index.scenario.monitors[id], variable, shot);
+  };
+  SegyPlan plan = plan_of(index, series, series.variables[variable]);
+  plan.bins = MidpointBins(index.scenario.runs(), gather_of);
   start_segy(path, plan);
   RecordReader reader = index.reader(folder.path(), id, variable);
   const auto samples = static_cast<hsize_t>(plan.samples);
@@ -61,7 +67,7 @@ void write_field(const std::filesystem::path& path, const ResultsIndex& index, c
   // Only one thread may use HDF5, but others can turn and write what it has read.
   std::deque<std::future<void>> writing;
   for (Index shot = 0; shot < index.shots(); ++shot) {
-    const auto gather = std::make_shared<GatherGeometry>(geometry_of(index.scenario, probe, variable, shot));
+    const auto gather = std::make_shared<GatherGeometry>(gather_of(shot));
     for (Index first = 0; first < plan.traces_per_gather; first += at_once) {
       const auto count = static_cast<hsize_t>(std::min(at_once, plan.traces_per_gather - first));
       std::vector<float> values(samples * count);

@@ -130,6 +130,7 @@ class TraceHeaders {
     put(header, kFieldRecord, gather_.shot);
     put(header, kTraceNumber, trace + 1);
     put(header, kSourcePoint, gather_.shot);
+    put(header, kCdp, std::min(plan_.bins.number_of(source, receiver), kLargest32));
     put(header, kIdentification, 1);  // seismic data
     put(header, kOffset, offset(receiver - source));
     put(header, kReceiverElevation, scale_(-receiver[2]));

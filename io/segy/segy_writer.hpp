@@ -5,16 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "io/segy/gather_geometry.hpp"
 #include "solvers/core/vector.hpp"
 
 namespace undula {
-
-/// In metres; z is depth, positive down.
-struct GatherGeometry {
-  Index shot = 1;  ///< from 1
-  Vec3 source{};
-  std::vector<Vec3> receivers;
-};
 
 struct SegyPlan {
   double sample_interval = 0;  ///< seconds
@@ -22,6 +16,7 @@ struct SegyPlan {
   Index traces_per_gather = 0;
   double largest_coordinate = 0;         ///< the greatest magnitude of any x, y or z in the file
   std::vector<std::string> description;  ///< lines for the text header
+  MidpointBins bins{};
 };
 
 /// Throws InputError, with no path or location, if SEG-Y's headers cannot hold these.

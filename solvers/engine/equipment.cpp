@@ -3,6 +3,7 @@
 #include "solvers/monitors/energy_monitor.hpp"
 #include "solvers/monitors/field_monitor.hpp"
 #include "solvers/monitors/map_monitor.hpp"
+#include "solvers/monitors/power_monitor.hpp"
 #include "solvers/monitors/spectra/spectral_monitor.hpp"
 #include "solvers/monitors/traces/emission_monitor.hpp"
 #include "solvers/monitors/traces/resonance_monitor.hpp"
@@ -21,6 +22,7 @@ std::unique_ptr<Monitor> make_monitor(const Context& context, Observable<Real>& 
                                                    series_of(context.scenario, context.physics, request));
     case MonitorFamily::map:
       return std::make_unique<MapMonitor<Real>>(context, observable, request, reference);
+    case MonitorFamily::power: return std::make_unique<PowerMonitor<Real>>(context, observable, request);
     case MonitorFamily::spectral:
       return std::make_unique<SpectralMonitor<Real>>(context, observable, request, reference);
     case MonitorFamily::resonances:

@@ -8,6 +8,7 @@
 #include "solvers/engine/equipment.hpp"
 #include "solvers/engine/passes/tuning.hpp"
 #include "solvers/engine/sources/idle_fields.hpp"
+#include "solvers/engine/state/initial_state.hpp"
 #include "solvers/engine/state/kept_fields.hpp"
 #include "solvers/parallel/overlap.hpp"
 
@@ -62,9 +63,13 @@ class Leapfrog final : public Adjoinable<Real> {
 
   void begin(Index shot, Sink& sink) override {
     equip(shot, steps_in_pass());
+    start();
     for (auto& monitor : monitors()) monitor->connect(sink);
   }
-  void begin_again(Index shot) override { equip(shot, steps_in_pass(), false); }
+  void begin_again(Index shot) override {
+    equip(shot, steps_in_pass(), false);
+    start();
+  }
   void begin_adjoint(std::array<SourceTerms<Real>, 2> sources) override {
     equip(std::move(sources), steps_in_pass());
   }
@@ -180,6 +185,17 @@ class Leapfrog final : public Adjoinable<Real> {
     subdomain_.set_idle_fields(
         idle_fields(context_, {equipment_->early_sources.driven(), equipment_->late_sources.driven()}));
     step_ = 0;
+  }
+
+  void start() {
+    if (!context_.scenario.initial) return;
+    const auto advance = [&](int phase) {
+      if (context_.cuts != nullptr) subdomain_.medium().cut_steps().before(phase, subdomain_.state());
+      kernels_->advance(subdomain_.next_sweep(), phase, variants_.front());
+    };
+    start_at_rest(context_, layout_, subdomain_, advance, [&] {
+      for (const WallImages& images : images_) images.refresh(subdomain_.field(0));
+    });
   }
 
   /// Sources go in before and after the kernels, which so need not know of them. That is exact: a half-step

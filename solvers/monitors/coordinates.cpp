@@ -28,6 +28,13 @@ std::vector<Coordinate> point_coordinates(const Scenario& scenario, const Monito
   const auto* probe = std::get_if<Probe>(&monitor.points);
   if (probe == nullptr || monitor.kind == MonitorKind::resonances || monitor.kind == MonitorKind::emission)
     return {};
+  if (const Gauges* gauges = monitor.gauges.get()) {
+    const Index channels = std::ssize(gauges->centres);
+    std::vector<Coordinate> of_channels = coordinates_of("", gauges->centres, {"channel"}, {channels});
+    if (!gauges->distances.empty())
+      of_channels.push_back({"distance", {"channel"}, {channels}, gauges->distances});
+    return of_channels;
+  }
   const Index points = std::ssize(probe->positions);
   if (probe->spread == Probe::Spread::fixed) return coordinates_of("", probe->positions, {"point"}, {points});
   std::vector<Vec3> all;

@@ -4,17 +4,26 @@
 
 namespace undula {
 
+namespace {
+
+MonitorRequest without_gauges(MonitorRequest request) {
+  request.gauges = nullptr;
+  return request;
+}
+
+}  // namespace
+
 template <class Real>
 FieldMonitor<Real>::FieldMonitor(const Context& context, const Observable<Real>& observable,
                                  const MonitorRequest& request)
     : context_(context),
       request_(request),
-      series_(series_of(context.scenario, context.physics, request)),
+      series_(series_of(context.scenario, context.physics, without_gauges(request))),
       looks_every_(steps_between_looks(context.scenario, request)),
       steps_in_sample_(steps_between_warped_samples(context.scenario, request)),
       records_(series_.records),
       channels_(channels_of(context, observable, request)) {
-  if (request.kind == MonitorKind::probe && context.scenario.until_decayed > 0 &&
+  if (std::holds_alternative<Probe>(request.points) && context.scenario.until_decayed > 0 &&
       context.scenario.follows_convergence()) {
     for (const Channel<Real>& channel : channels_)
       watches_.emplace_back(channel, context.scenario.until_decayed);
@@ -64,7 +73,10 @@ void FieldMonitor<Real>::connect(Sink& sink) {
     });
   }
   sink_ = &sink;
-  id_ = sink.declare(series_);
+  if (request_.gauges)
+    sink_ = &gauge_sink_.emplace(*request_.gauges, series_of(context_.scenario, context_.physics, request_),
+                                 context_.communicator, sink);
+  id_ = sink_->declare(series_);
 }
 
 template <class Real>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/monitors/gauge_sink.hpp"
 #include "solvers/monitors/sampling/channel.hpp"
 #include "solvers/monitors/sampling/resampler.hpp"
 #include "solvers/monitors/sampling/trace_warp.hpp"
@@ -7,7 +8,8 @@
 
 namespace undula {
 
-/// Records fields over time at points: a probe's list of them, or a snapshot's lattice.
+/// Records fields over time at points: a probe's list of them, or a snapshot's lattice. Gauges are a probe
+/// whose traces are summed on their way to the sink.
 template <class Real>
 class FieldMonitor final : public Monitor {
  public:
@@ -46,6 +48,7 @@ class FieldMonitor final : public Monitor {
   std::vector<Resampler<Real>> resamplers_;  ///< One for each channel, or none.
   std::vector<TraceWatch<Real>> watches_;    ///< Likewise.
   std::vector<TraceWarp<Real>> warps_;       ///< Likewise.
+  std::optional<GaugeSink<Real>> gauge_sink_;
   Sink* sink_ = nullptr;
   int id_ = 0;
 };

@@ -81,8 +81,9 @@ void MapMonitor<Real>::accumulate_complete_records() {
                   totals_[n].data()};
     if (!witnesses_.empty()) witnesses_[n].note_record(task.record);
     if (request_.kind != MonitorKind::dft) {
-      task.statistic =
-          request_.kind == MonitorKind::peak ? Addition::Statistic::peak : Addition::Statistic::squares;
+      task.statistic = request_.kind == MonitorKind::peak  ? Addition::Statistic::peak
+                       : request_.kind == MonitorKind::rms ? Addition::Statistic::squares
+                                                           : Addition::Statistic::peak_negative;
       context_.backend.run(task);
     }
     for (std::size_t first = 0; first < phasors.size(); first += Addition::kMostFrequencies) {

@@ -26,7 +26,7 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
   series.type = type_of(kind).name;
   series.precision = kind == MonitorKind::energy ? Precision::float64 : scenario.precision;
   series.complex = kind == MonitorKind::dft;
-  series.timed = type_of(kind).family != MonitorFamily::map;
+  series.timed = type_of(kind).family != MonitorFamily::map && type_of(kind).family != MonitorFamily::power;
   series.stored = kind != MonitorKind::insitu;
   series.every = request.every;
   series.interval = request.interval > 0 ? request.interval : scenario.time_step;
@@ -42,6 +42,14 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
   const std::vector<MonitoredField> fields = monitored_fields(physics);
   for (const int field : request.fields) series.variables.push_back({fields[field].name, fields[field].unit});
   if (kind == MonitorKind::energy) series.variables = {{"energy", per_collapsed_metre("J", scenario.grid)}};
+  const std::string of_power = scenario.has_a_sine() ? "W" : "J";
+  if (kind == MonitorKind::intensity)
+    series.variables = {{"Ix", of_power + "/m^2"}, {"Iy", of_power + "/m^2"}, {"Iz", of_power + "/m^2"}};
+  if (kind == MonitorKind::heating) series.variables = {{"heating", of_power + "/m^3"}};
+  if (request.gauges) {
+    series.dimensions = {{"channel", std::ssize(request.gauges->centres)}};
+    series.variables = {{request.gauges->name, request.gauges->unit}};
+  }
   return series;
 }
 

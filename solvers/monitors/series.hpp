@@ -9,7 +9,7 @@ Series series_of(const Scenario& scenario, const Physics& physics, const Monitor
 
 /// Whether a monitor's traces are freed of time dispersion; see TimeWarp.
 inline bool is_warped(const Scenario& scenario, const MonitorRequest& request) {
-  return request.kind == MonitorKind::probe && scenario.warps_time();
+  return (request.kind == MonitorKind::probe || request.gauges) && scenario.warps_time();
 }
 
 /// The steps between a monitor's looks at the fields. The warp may need more samples than are recorded.

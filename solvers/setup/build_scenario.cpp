@@ -31,6 +31,7 @@ BuiltScenario build_scenario(Description& description, Origin& origin, const Fil
   resolve_medium(draft);
   resolve_circuits(draft);
   resolve_sources(draft);
+  resolve_initial(draft);
   resolve_survey(draft);
   if (lists_modes) prepare_for_modes(draft);
   resolve_losses(draft);

@@ -13,6 +13,8 @@ void resolve_medium(Draft& draft);
 /// Loads and ports.
 void resolve_circuits(Draft& draft);
 void resolve_sources(Draft& draft);
+/// It widens the band of the sources.
+void resolve_initial(Draft& draft);
 void resolve_survey(Draft& draft);
 /// For Purpose::modes: widens the band to their frequencies, and leaves out what concerns a run.
 void prepare_for_modes(Draft& draft);

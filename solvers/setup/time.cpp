@@ -51,7 +51,9 @@ bool loses_energy(const Scenario& scenario) {
 /// Why a job that has no duration would not end by itself, or nothing if it would.
 std::string why_endless(const Scenario& scenario) {
   if (scenario.has_a_sine()) return "a sine never ends";
-  if (scenario.sources.empty()) return "there is no source";
+  if (scenario.sources.empty())
+    return scenario.initial ? "an initial pressure alone has no end that can be foreseen"
+                            : "there is no source";
   if (!loses_energy(scenario)) return "nothing absorbs this job's waves, so they never die away";
   return scenario.follows_convergence() ? "" : "this run began in a release that did not follow its spectra";
 }
@@ -68,7 +70,7 @@ bool measures_flow(const Description& config) {
   };
   const auto asks = [&]<class Kind>(const Kind& monitor) {
     if constexpr (requires { names_one(monitor.fields); }) return names_one(monitor.fields);
-    return false;
+    return std::is_same_v<Kind, IntensityEntry>;
   };
   return config.physics->media == kFluids &&
          ((config.insitu && config.insitu->fields && names_one(*config.insitu->fields)) ||
@@ -78,10 +80,15 @@ bool measures_flow(const Description& config) {
 
 /// The first monitor that shows the time dispersion, since the warp cannot take it out.
 std::optional<std::string> monitor_beyond_the_warp(const Description& config, const Scenario& scenario) {
-  const bool steady = std::ranges::all_of(
-      scenario.sources, [](const Source& source) { return std::holds_alternative<Sine>(*source.waveform); });
+  const bool steady = !scenario.initial && std::ranges::all_of(scenario.sources, [](const Source& source) {
+    return std::holds_alternative<Sine>(*source.waveform);
+  });
   for (const auto& [name, monitor] : config.monitors) {
-    const bool map = std::holds_alternative<PeakEntry>(monitor) || std::holds_alternative<RmsEntry>(monitor);
+    const bool map = std::visit(
+        []<class Kind>(const Kind&) {
+          return std::derived_from<Kind, MapEntry> || std::derived_from<Kind, PowerEntry>;
+        },
+        monitor);
     if (scenario.warps_time() && (std::holds_alternative<SnapshotEntry>(monitor) || (map && !steady)))
       return name;
   }

@@ -115,6 +115,13 @@ Type<BoundariesEntry> boundaries() {
       .type();
 }
 
+Type<InitialEntry> initial() {
+  return Record<InitialEntry>()
+      .required("p", &InitialEntry::p, keys::model_file(),
+                "The pressure; it is zero beyond the file's `min` and `max`.")
+      .type();
+}
+
 Type<CheckpointEntry> checkpoint() {
   return Record<CheckpointEntry>()
       .optional("every", &CheckpointEntry::every, keys::interval(),
@@ -193,6 +200,9 @@ const Type<Description>& config_type() {
           .optional("ports", &Description::ports, by_name(keys::port()),
                     "Where a network is driven and measured, by name; they are numbered in this order.")
           .only(kElectromagnetic)
+          .optional("initial", &Description::initial, initial(),
+                    "Starts the run from a fluid at rest under some pressure, as light leaves it in tissue.")
+          .only(kFluids)
           .optional("sources", &Description::sources, list_of(keys::source()), "What makes the waves.")
           .optional("monitors", &Description::monitors, by_name(keys::monitor()),
                     "What to record, by name; the name is the group in results.h5.")

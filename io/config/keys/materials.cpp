@@ -47,27 +47,8 @@ Record<T> from_file(Record<T> record) {
           "Where its last lies; by default likewise, or on the grid's `max`. Beyond them the nearest holds.");
 }
 
-/// A value, or a model file.
-Type<PropertyEntry> property(const Type<double>& value_type) {
-  static const Type<PropertyEntry> model = from_file(Record<PropertyEntry>("model file"))
-                                               .optional("unit", &PropertyEntry::unit, text("a unit"),
-                                                         "Of the values, such as `km/s`; by default SI.")
-                                               .type();
-  const auto to_property = [](double value) {
-    PropertyEntry uniform;
-    uniform.value = value;
-    return uniform;
-  };
-  const auto number = converted<PropertyEntry>(value_type, to_property,
-                                               [](const PropertyEntry& uniform) { return uniform.value; });
-  Type<PropertyEntry> type = either(number, model);
-  type.write_with(
-      [number](const PropertyEntry& given) { return (given.path.empty() ? number : model).write(given); });
-  return type;
-}
-
 Type<PropertyEntry> property(const QuantityKind& kind, const Range& range) {
-  return property(quantity(kind, range));
+  return keys::property(quantity(kind, range));
 }
 
 /// The same, or one value for each axis.
@@ -135,6 +116,29 @@ Type<LabelsEntry> labels() {
 }
 
 }  // namespace
+
+Type<PropertyEntry> model_file() {
+  static const Type<PropertyEntry> model = from_file(Record<PropertyEntry>("model file"))
+                                               .optional("unit", &PropertyEntry::unit, text("a unit"),
+                                                         "Of the values, such as `km/s`; by default SI.")
+                                               .type();
+  return model;
+}
+
+Type<PropertyEntry> property(const Type<double>& value_type) {
+  const auto to_property = [](double value) {
+    PropertyEntry uniform;
+    uniform.value = value;
+    return uniform;
+  };
+  const auto number = converted<PropertyEntry>(value_type, to_property,
+                                               [](const PropertyEntry& uniform) { return uniform.value; });
+  Type<PropertyEntry> type = either(number, model_file());
+  type.write_with([number](const PropertyEntry& given) {
+    return (given.path.empty() ? number : model_file()).write(given);
+  });
+  return type;
+}
 
 Type<MaterialEntry> material() {
   using M = MaterialEntry;

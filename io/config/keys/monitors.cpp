@@ -92,10 +92,13 @@ Record<T> at_points(Record<T> record) {
       .optional("line", &PointsEntry::line, line(), "Evenly spaced points.")
       .optional("grid", &PointsEntry::grid, point_grid(), "A lattice of points, listed with x fastest.")
       .optional("table", &PointsEntry::table, text("a path"),
-                "Points in a text file, in the columns `x`, `y`, `z`.");
+                "Points in a text file, in the columns `x`, `y`, `z`.")
+      .optional("under_terrain", &PointsEntry::under_terrain, flag(), kUnderTerrainHelp);
 }
 
-constexpr const char* kFieldsHelp = "Ex, Ey, Ez, Hx, Hy, Hz; p; or vx, vy, vz, sxx, syy, szz, sxy, sxz, syz.";
+constexpr const char* kFieldsHelp =
+    "Ex, Ey, Ez, Hx, Hy, Hz; or p, vx, vy, vz, and in an elastic job also the displacements ux ..., the "
+    "stresses sxx ... syz and the strains exx ... eyz.";
 constexpr const char* kEveryHelp = "The interval between records; a time is rounded to whole steps.";
 
 Type<std::vector<std::string>> fields() { return list_of(text("a field's name"), 1); }
@@ -115,6 +118,45 @@ Record<T> map() {
   return on_lattice<T>()
       .optional("start", &MapEntry::start, quantity(kTime, kNotNegative), "Earlier times are left out.")
       .optional("every", &MapEntry::every, interval(), "The interval between samples.");
+}
+
+template <class T>
+Record<T> of_power() {
+  return Record<T>()
+      .optional("min", &PowerEntry::min, corner(), "The lowest corner; by default the grid's.")
+      .optional("max", &PowerEntry::max, corner(), "The highest corner; by default the grid's.")
+      .optional("stride", &PowerEntry::stride, per_axis(integer(1)), "Keeps every n-th node; by default all.")
+      .optional("periods", &PowerEntry::periods, quantity(kPlainNumber, {2}),
+                "The last periods of a sine (or beats with another) that are averaged; by default 4.");
+}
+
+Record<FibreEntry> fibre() {
+  const auto length = quantity(kLength, kPositive);
+  return Record<FibreEntry>()
+      .required("path", &FibreEntry::path, list_of(position(), 2), "Its ends, and any corners between them.")
+      .required("gauge_length", &FibreEntry::gauge_length, length,
+                "Each channel is the mean over so much of it.")
+      .optional("spacing", &FibreEntry::spacing, length, "Between the channels; by default the gauge length.")
+      .optional("under_terrain", &FibreEntry::under_terrain, flag(), kUnderTerrainHelp)
+      .optional("every", &FibreEntry::every, interval(), "As for a probe.")
+      .optional("segy", &FibreEntry::segy, flag(), "As for a probe.");
+}
+
+Record<ReceiverEntry> receiver() {
+  return flat_face(Record<ReceiverEntry>()
+                       .optional("position", &DriveEntry::position, position(),
+                                 "The middle of its face or its array, or the bottom of a bowl.")
+                       .needed_by(kMechanical)
+                       .optional("direction", &DriveEntry::direction, direction(), "Which way it faces.")
+                       .needed_by(kMechanical))
+      .optional("curvature_radius", &ReceiverEntry::curvature_radius, quantity(kLength, kPositive),
+                "Makes a round face a bowl.")
+      .only(kFluids)
+      .optional("count", &ReceiverEntry::count, tuple_of<2>(integer(1, 10'000)),
+                "Makes it an array, with so many elements along its width and its height.")
+      .optional("pitch", &ReceiverEntry::pitch, tuple_of<2>(quantity(kLength, kNotNegative)),
+                "The distances between their middles.")
+      .optional("every", &ReceiverEntry::every, interval(), "As for a probe.");
 }
 
 }  // namespace
@@ -144,6 +186,20 @@ Type<MonitorEntry> monitor() {
             Record<EnergyEntry>().optional("every", &EnergyEntry::every, interval(), kEveryHelp))
       .when("peak", "The largest magnitude that fields reach, on the nodes of a region.", map<PeakEntry>())
       .when("rms", "Their root mean square there.", map<RmsEntry>())
+      .when("peak_negative", "How far they fall below zero there: for p, the peak negative pressure.",
+            map<PeakNegativeEntry>(), kMechanical)
+      .when("intensity",
+            "The power that sound carries through a square metre, on the nodes of a region: the mean for a "
+            "sine, and for a pulse its integral.",
+            of_power<IntensityEntry>(), kFluids)
+      .when("heating", "Likewise, the power that absorption leaves in a cubic metre.",
+            of_power<HeatingEntry>(), kFluids)
+      .when("fibre", "The rate of strain along an optical fibre, as distributed acoustic sensing records it.",
+            fibre(), kSolids)
+      .when("transducer",
+            "The mean over the face of each element: of the pressure, or in an elastic job of the velocity "
+            "in its direction.",
+            receiver(), kMechanical)
       .when("dft",
             "Complex amplitudes, for time dependence exp(-i omega t), as if the first source ran steadily at "
             "each frequency "

@@ -69,6 +69,15 @@ Type<SolidEntry> solid() {
                       "unit", &MeshEntry::unit, text("a unit"),
                       "Of the file's numbers, which STL does not record: `mm`, or a length such as `0.1 in`.")
                   .optional("shift", &MeshEntry::shift, position(), "Where the file's origin goes.")))
+      .when("terrain", "All that lies on one side of a surface z(x, y), such as the ground or a horizon.",
+            made_of_material(
+                Record<Painted<TerrainEntry>>()
+                    .required("height", &TerrainEntry::height, property(quantity(kLength)),
+                              "The z of the surface; an array has the axes `yx`, less any that is collapsed.")
+                    .optional("side", &TerrainEntry::side, choice_of<TerrainEntry::Side>({"below", "above"}),
+                              "`below` fills where z is less than that, whichever way z points.")
+                    .optional("ground", &TerrainEntry::ground, flag(),
+                              "Marks the one that `under_terrain` means, if there are several.")))
       .type();
 }
 

@@ -54,7 +54,12 @@ Type<Waveform> waveform() {
               .required(
                   "file", &Tabulated::path, text("a path"),
                   "A text file of two columns, or of more with the headings `time` and `value`. Times are in "
-                  "seconds, or in the unit of a heading such as `time (ns)`.")
+                  "seconds, or in the unit of a heading such as `time (ns)`. Or SEG-Y, or an array of "
+                  "samples.")
+              .optional("interval", &Tabulated::interval, quantity(kTime, kPositive),
+                        "Between the samples of an array, or of SEG-Y if not as its headers say.")
+              .optional("trace", &Tabulated::trace, integer(0),
+                        "Which one, from 0, of SEG-Y or of an array shaped (time, trace).")
               .optional("delay", &Tabulated::delay, delay, "Added to the table's times."))
       .type();
 }
@@ -74,7 +79,8 @@ Record<T> at_points(const std::string& more_columns) {
       .optional("table", &DriveEntry::table, text("a path"),
                 "A source for each row, under the headings `x`, `y`, `z`, and as needed `amplitude` (a "
                 "factor), `delay`, " +
-                    more_columns);
+                    more_columns)
+      .optional("under_terrain", &DriveEntry::under_terrain, flag(), kUnderTerrainHelp);
 }
 
 template <class T>
@@ -103,21 +109,11 @@ template <class T>
 Record<T> transducer(const char* position_help) {
   return driven(Record<T>()
                     .optional("position", &DriveEntry::position, position(), position_help)
-                    .needed_by(kFluids)
+                    .needed_by(kMechanical)
                     .optional("direction", &DriveEntry::direction, direction(), "Which way it faces.")
-                    .needed_by(kFluids),
-                "The pressure at its face, in Pa: density times speed of sound times the face's velocity.");
-}
-
-template <class T>
-Record<T> flat_face(Record<T> record) {
-  return record
-      .optional("diameter", &TransducerEntry::diameter, quantity(kLength, kPositive),
-                "Of a round face. Give this or `size`.")
-      .optional("size", &TransducerEntry::size, tuple_of<2>(quantity(kLength, kPositive)),
-                "The width and height of a rectangular one.")
-      .optional("across", &TransducerEntry::across, direction(),
-                "The direction of its width; by default the first of x, y, z that it can be.");
+                    .needed_by(kMechanical),
+                "The pressure at its face, in Pa: density times speed of sound times the face's velocity. In "
+                "an elastic job, the pressure with which it pushes.");
 }
 
 template <class T>
@@ -230,7 +226,7 @@ Type<SourceEntry> source() {
           kSolids)
       .when("piston",
             "A flat transducer. Like the others, it also radiates backwards unless it lies on a rigid wall.",
-            flat_face(transducer<PistonEntry>("The middle of its face.")), kFluids)
+            flat_face(transducer<PistonEntry>("The middle of its face.")), kMechanical)
       .when("bowl", "A focused transducer: a cap of a sphere.",
             transducer<BowlEntry>("The bottom of the bowl.")
                 .optional("diameter", &TransducerEntry::diameter, length, "Its aperture.")
@@ -252,7 +248,7 @@ Type<SourceEntry> source() {
                           "For those delays; by default the background's.")
                 .optional("apodization", &ArrayEntry::apodization, apodization(),
                           "A taper, or a weight for each element."),
-            kFluids)
+            kMechanical)
       .type();
 }
 

@@ -72,6 +72,10 @@ struct Substance {
 
 using Property = double Substance::*;
 
+inline bool is_one_of_thomsens(Property property) {
+  return property == &Substance::epsilon || property == &Substance::delta || property == &Substance::gamma;
+}
+
 /// An array laid over space: its first and last samples lie on the region's corners, and the
 /// nearest one holds beyond them.
 struct Model {

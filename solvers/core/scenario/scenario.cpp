@@ -20,7 +20,12 @@ std::vector<Vec3> Scenario::positions_in(Index shot, const Probe& probe) const {
   if (probe.spread == Probe::Spread::of_each_shot) return shots[shot].receivers;
   std::vector<Vec3> positions = probe.positions;
   if (probe.spread == Probe::Spread::moving) {
-    for (Vec3& position : positions) position = position + shift_of(shot);
+    for (Vec3& position : positions) {
+      Vec3 moved = position + shift_of(shot);
+      if (probe.ground)
+        moved[2] = probe.ground->height_at(moved) + (position[2] - probe.ground->height_at(position));
+      position = moved;
+    }
   }
   return positions;
 }

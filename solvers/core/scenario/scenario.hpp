@@ -6,8 +6,10 @@
 
 #include "solvers/core/grid/grid.hpp"
 #include "solvers/core/scenario/domain.hpp"
+#include "solvers/core/scenario/gauges.hpp"
 #include "solvers/core/scenario/gradient_request.hpp"
 #include "solvers/core/scenario/source.hpp"
+#include "solvers/core/scenario/terrain.hpp"
 
 namespace undula {
 
@@ -19,6 +21,7 @@ struct Probe {
   std::vector<Vec3> positions;
   std::vector<Vec3> offsets;  ///< One for each field.
   Spread spread = Spread::fixed;
+  std::shared_ptr<const Terrain> ground{};  ///< If they keep their depth under it as they move.
 };
 
 /// The nodes of a region.
@@ -48,6 +51,11 @@ enum class MonitorKind {
   snapshot,
   energy,
   peak,
+  peak_negative,
+  intensity,
+  heating,
+  fibre,
+  transducer,
   rms,
   dft,
   insitu,
@@ -60,9 +68,10 @@ enum class MonitorKind {
   emission
 };
 
-/// What a monitor does with the fields: stores samples, sums over the grid, sums over time at each point,
-/// works something out from their spectra on a surface, or from their traces at a few points.
-enum class MonitorFamily { samples, energy, map, spectral, resonances, emission };
+/// What a monitor does with the fields: stores samples, sums over the grid, sums fields or their power over
+/// time at each point, works something out from their spectra on a surface, or from their traces at a few
+/// points.
+enum class MonitorFamily { samples, energy, map, power, spectral, resonances, emission };
 
 struct MonitorType {
   const char* name;
@@ -76,6 +85,11 @@ constexpr MonitorType type_of(MonitorKind kind) {
     case MonitorKind::insitu: return {"insitu", MonitorFamily::samples};
     case MonitorKind::energy: return {"energy", MonitorFamily::energy};
     case MonitorKind::peak: return {"peak", MonitorFamily::map};
+    case MonitorKind::peak_negative: return {"peak_negative", MonitorFamily::map};
+    case MonitorKind::intensity: return {"intensity", MonitorFamily::power};
+    case MonitorKind::heating: return {"heating", MonitorFamily::power};
+    case MonitorKind::fibre: return {"fibre", MonitorFamily::samples};
+    case MonitorKind::transducer: return {"transducer", MonitorFamily::samples};
     case MonitorKind::rms: return {"rms", MonitorFamily::map};
     case MonitorKind::dft: return {"dft", MonitorFamily::map};
     case MonitorKind::flux: return {"flux", MonitorFamily::spectral};
@@ -101,7 +115,8 @@ struct MonitorRequest {
   Index first_step = 0;  ///< Of a map or a transform.
   std::vector<double> frequencies;
   bool segy = false;
-  std::array<double, 2> band{};  ///< In which resonances are sought.
+  std::shared_ptr<const Gauges> gauges;  ///< What is stored instead of the fields at its points.
+  std::array<double, 2> band{};          ///< In which resonances are sought.
   Index most_modes = 0;
   std::vector<Source> emitters;  ///< One for each point of an emission, those behind mirrors included.
 };
@@ -112,6 +127,12 @@ struct Shot {
   std::vector<Vec3> receivers;
   std::optional<int> source =
       std::nullopt;  ///< The only one that runs, when ports take turns. Nothing moves.
+};
+
+/// A pressure at rest, from which a run starts.
+struct InitialPressure {
+  Model model;    ///< It is zero beyond this.
+  Region strong;  ///< Around where it is more than a small share of its peak.
 };
 
 /// What differs from shot to shot.
@@ -129,6 +150,8 @@ struct Scenario : Domain, Acquisition {
   /// If the job has no duration, a guess at its length. It ends when its spectra have converged, and `steps`
   /// is only a limit.
   std::optional<Index> guessed_steps;
+  std::optional<InitialPressure> initial;
+  std::shared_ptr<const Terrain> ground;  ///< Under which depths are measured, if there is one.
   std::vector<Port> ports;
   std::vector<Shot> shots;  ///< None unless the job is a survey.
   std::optional<GradientRequest> gradient;

@@ -42,7 +42,8 @@ void SourceSpectrum::observe(Index step) {
   for (std::size_t f = 0; f < phasors_.size(); ++f) {
     phasors_[f] =
         std::polar(window, 2 * kPi * stepped_frequency(f) * static_cast<double>(step) * scenario_.time_step);
-    of_source_[f] += driven * phasors_[f];
+    // Each harmonic is measured against a sine of its own frequency.
+    of_source_[f] += (scenario_.is_nonlinear ? std::sin(std::arg(phasors_[f])) : driven) * phasors_[f];
   }
 }
 

@@ -28,7 +28,7 @@ ScaledTraces scaled_traces(const Physics& physics, const MonitorRequest& request
                            const std::vector<std::vector<Real>>& records, Index points) {
   std::map<std::string, double> peaks;
   const auto peak_of_field = [&](std::size_t n) -> double& {
-    return peaks[physics.fields()[request.fields[n]].unit];
+    return peaks[monitored_fields(physics)[request.fields[n]].unit];
   };
   for (std::size_t n = 0; n < records.size(); ++n) {
     double& peak = peak_of_field(n);
@@ -97,7 +97,7 @@ Series series_of_resonances(const Physics& physics, const MonitorRequest& reques
   series.records = request.most_modes;
   std::string units;
   for (const int field : request.fields) {
-    const std::string& unit = physics.fields()[field].unit;
+    const std::string unit = monitored_fields(physics)[field].unit;
     if (units.find(unit) == std::string::npos) units += (units.empty() ? "" : " or ") + unit;
   }
   series.variables = {{"frequency", "Hz"}, {"q", "1"}, {"amplitude", units}, {"error", "1"}};
@@ -124,6 +124,7 @@ void ResonanceMonitor<Real>::finish() {
 
 template <class Real>
 void ResonanceMonitor<Real>::keep_state(Archive& archive, const std::string& name, Index step) {
+  this->keep_sampling(archive, name);
   for (std::size_t n = 0; n < records_.size(); ++n) {
     records_[n].resize(divide_up(step, this->request_.every) * this->points());
     archive.common(name + "traces" + std::to_string(n), records_[n].data(), std::ssize(records_[n]));

@@ -16,11 +16,14 @@ class TraceMonitor : public Monitor {
     id_ = sink.declare(series_of(context_.scenario, context_.physics, request_));
   }
 
-  bool looks_at(Index step) const override { return any_sampled_at(channels_, step, request_.every); }
+  bool looks_at(Index step) const override {
+    return any_integrates(channels_) || any_sampled_at(channels_, step, request_.every);
+  }
   void list_runs(std::vector<Index>& runs) const override { list_runs_of(channels_, runs); }
   bool waiting() const override { return any_waiting(channels_); }
 
   void observe(Index step) override {
+    for (Channel<Real>& channel : channels_) channel.sampler.follow();
     for (std::size_t n = 0; n < channels_.size() && step % request_.every == 0; ++n) {
       channels_[n].sampler.begin_record();
       if (channels_[n].sampler.full()) share(n);
@@ -48,6 +51,10 @@ class TraceMonitor : public Monitor {
   }
 
   Index points() const { return channels_.front().all_points.size(); }
+
+  void keep_sampling(Archive& archive, const std::string& name) const {
+    keep_integrals(channels_, archive, name, context_.backend);
+  }
 
   /// Takes the next record of one of the request's fields, at all the points.
   virtual void take_record(std::size_t variable, std::span<const double> values) = 0;

@@ -52,6 +52,8 @@ class CutSurfaces {
   bool is_apart(int field) const { return field >= first_apart_; }
   /// That of the stiffness at a node or a face.
   double solid_weight(const Site& site) const { return sides_.at(site).solid; }
+  /// Whether the pressure of a fluid is stepped at a node.
+  bool has_pressure(const Index3& node) const { return sides_.at(Site::of(node, {})).fluid > 0; }
   /// What a flow apart gains for a unit of stress difference.
   double gain_apart(int field, const Index3& point) const;
 

@@ -192,8 +192,4 @@ DerivativeUse AnisotropicElastic::derivative_use(int phase, int axis, int compon
   return use;
 }
 
-std::unique_ptr<Sensitivity> AnisotropicElastic::sensitivity() const {
-  throw std::logic_error("set-up refuses this gradient");
-}
-
 }  // namespace undula::elastic

@@ -16,6 +16,7 @@ class AnisotropicElastic final : public Elastic {
                           std::span<double> out) const override;
   DerivativeUse derivative_use(int phase, int axis, int component,
                                std::span<const double> coefficients) const override;
+  /// Set-up refuses a gradient in tilted rock.
   std::unique_ptr<Sensitivity> sensitivity() const override;
 
  private:

@@ -181,7 +181,8 @@ std::optional<CoefficientRule> Elastic::dense_rule() const {
 
 std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*around*/) const {
   std::vector<Drive> drives;
-  for (int c = 0; c < 3 && source.excitation == Excitation::force; ++c) {
+  // A transducer is a force on each square metre of its face.
+  for (int c = 0; c < 3 && source.excitation != Excitation::moment; ++c) {
     const double strength = source.amplitude * source.direction[c] * scenario_.grid.finest_spacing();
     if (strength != 0)
       drives.push_back({Scheme::kV + c, strength, Scheme::kBuoyancy + frame_.storage_axis(c)});
@@ -195,7 +196,7 @@ std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*arou
 }
 
 SignalRule Elastic::signal_rule(const Source& source) const {
-  return {source.excitation == Excitation::force ? 0 : 0.5};
+  return {source.excitation == Excitation::moment ? 0.5 : 0};
 }
 
 }  // namespace undula::elastic

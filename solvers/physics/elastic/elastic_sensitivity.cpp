@@ -1,21 +1,14 @@
-#include "solvers/physics/elastic/elastic.hpp"
-#include "solvers/physics/elastic/elastic_scheme.hpp"
-#include "solvers/physics/mechanical/mechanical_sensitivity.hpp"
+#include "solvers/physics/elastic/solid_sensitivity.hpp"
 
 namespace undula::elastic {
 namespace {
 
 /// The m normal stresses that a node has, off its free faces, have a mean whose modulus is m lambda + 2 mu.
 /// What is left of them has the modulus 2 mu.
-class ElasticSensitivity final : public Sensitivity {
+class ElasticSensitivity final : public SolidSensitivity {
  public:
-  explicit ElasticSensitivity(const Elastic& physics) : physics_(physics) {
-    for (int c = 0; c < 3; ++c) add_lone_channel({Rows::kV + c, Reading::gain, Reading::end});
-    // A moment is no source of strain, so what it adds does not go with the moduli.
-    for (int c = 0; c < 3; ++c)
-      add_lone_channel({Rows::kShear + c, Reading::gain_without_sources, Reading::start});
+  explicit ElasticSensitivity(const Elastic& physics) : SolidSensitivity(physics) {
     for (int c = 0; c < 3; ++c) {
-      channels_.push_back({Rows::kNormal + c, Reading::gain_without_sources, Reading::start});
       products_.push_back({{kFirstNormal, kFirstNormal + c},
                            {kFirstNormal + 1, kFirstNormal + c},
                            {kFirstNormal + 2, kFirstNormal + c}});
@@ -40,13 +33,6 @@ class ElasticSensitivity final : public Sensitivity {
                   out[Rows::kLambda + set * Rows::kModuli + n] = moduli[n].value;
               }
             }};
-  }
-
-  std::vector<SlotGain> unit_source(int field, std::span<const double> coefficients) const override {
-    const int c = field % 3;
-    if (field < Rows::kNormal) return gains_of(physics_.derivative_use(0, c, c, coefficients), -1);
-    if (field < Rows::kShear) return gains_of(physics_.derivative_use(1, c, c, coefficients), 1);
-    return gains_of(physics_.derivative_use(1, (c + 1) % 3, (c + 2) % 3, coefficients), 1);
   }
 
   SlopesAt slopes_for(std::vector<Complex> advances) const override {
@@ -89,14 +75,8 @@ class ElasticSensitivity final : public Sensitivity {
   }
 
  private:
-  using Rows = ElasticScheme<2, MediumForm::dense_relaxing>;
-
-  /// The channel of the first normal stress. Its product with the adjoint's trace has the same number.
-  static constexpr int kFirstNormal = 6;
   /// In a fluid only rounding errors are left of the normal stresses.
   static constexpr double kLeastShear = 1e-12;
-
-  const Elastic& physics_;
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ class GridFace {
  private:
   /// How far along the face a wave may go from any source, and how near to it one comes.
   std::array<double, 2> place_of_sources() const {
-    Region sources = scenario_.sources.front().region;
+    Region sources = scenario_.initial ? scenario_.initial->strong : scenario_.sources.front().region;
     for (const Source& source : scenario_.sources) sources = sources.joined(source.region);
     Region all = sources;
     for (Index shot = 0; shot < scenario_.runs(); ++shot)

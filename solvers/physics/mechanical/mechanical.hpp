@@ -45,6 +45,8 @@ class Mechanical : public Physics {
   /// what it adds to each mechanism. The mechanisms are stepped by the trapezoid rule.
   void write_modulus(const Modulus& modulus, double factor, double* out, int stride) const;
 
+  /// What is left of a modulus after the mechanisms have relaxed for half a step.
+  double at_once(const Modulus& modulus) const;
   /// The most that anisotropy multiplies any substance's modulus by.
   double stiffening() const { return stiffening_; }
   /// Whether write_coefficients() looks at the substances themselves, for their anisotropy or nonlinearity.
@@ -82,8 +84,6 @@ class Mechanical : public Physics {
 
   /// Both means, over the cell of a node.
   MeanSubstance mean_substance(const Medium& medium, const Scene& scene, const Index3& point) const;
-  /// What is left of a modulus after the mechanisms have relaxed for half a step.
-  double at_once(const Modulus& modulus) const;
   /// What all mechanisms gain of a modulus, as a share of what the stress gains; see write_modulus().
   double loss_of(const Modulus& modulus) const;
   /// See ShapeMeans.

@@ -10,10 +10,19 @@
 namespace undula {
 namespace {
 
-void advise_on_resolution(const Cursor& at, const Scenario& scenario) {
+void advise_on_resolution(const Cursor& root, const Scenario& scenario) {
+  const Cursor at = root["grid"]["spacing"];
   const double fewest = fewest_cells_in_wavelength(scenario.order);
   const auto [wavelength, cells] = worst_sampled_wavelength(scenario);
+  if (cells >= fewest && scenario.is_nonlinear && highest_harmonic(scenario) < 3 * scenario.band.peak)
+    at.warn(fmt::format(
+        "the cells do not carry the third harmonic, at {}, so the harmonics will be too weak; refine them",
+        with_prefix(3 * scenario.band.peak, "Hz")));
   if (cells >= fewest) return;
+  if (scenario.sources.empty())
+    return root["initial"].warn(
+        "it changes too much from cell to cell, so its sound will ring; smooth it by a Gaussian of 1.5 "
+        "cells, or refine the grid");
   at.warn(
       fmt::format("only {:.3g} cells per wavelength at {} in the slowest material, so waves will lag and "
                   "spread; a spacing of {} gives {}",
@@ -90,10 +99,10 @@ bool faces_outwards(const Scenario& scenario, const Port& port) {
 
 void advise(const Draft& draft) {
   const Scenario& scenario = draft.scenario;
-  if (scenario.sources.empty()) {
+  if (scenario.sources.empty() && !scenario.initial) {
     draft.root["sources"].warn("there is no source, so every field stays zero");
   } else {
-    advise_on_resolution(draft.root["grid"]["spacing"], scenario);
+    advise_on_resolution(draft.root, scenario);
     for (const Material& material : scenario.materials) {
       if (std::isfinite(material.valid_band[1]))
         advise_on_validity(draft.root["materials"][material.name], material, scenario.band);
@@ -145,7 +154,9 @@ void advise(const Draft& draft) {
     for (Index shot = 0;
          probe != nullptr && shot < (probe->spread == Probe::Spread::fixed ? 1 : scenario.runs()); ++shot) {
       const std::vector<Vec3> positions = scenario.positions_in(shot, *probe);
-      if (std::none_of(positions.begin(), positions.end(), on_surface)) continue;
+      if (std::ranges::count(monitor.fields, 0) == 0 ||
+          std::none_of(positions.begin(), positions.end(), on_surface))
+        continue;
       draft.root["monitors"][n].warn(
           "the pressure on a free surface is always zero; put the points below the surface");
       break;

@@ -53,6 +53,10 @@ struct SurveyEntry : PointsEntry {
   std::optional<std::string> segy;
 };
 
+struct InitialEntry {
+  PropertyEntry p;
+};
+
 struct CheckpointEntry {
   Interval every{0, 1800};  ///< Here the time is that of the clock on the wall.
 };
@@ -87,6 +91,7 @@ struct Description {
   std::vector<SolidEntry> geometry;
   std::optional<std::vector<LoadEntry>> loads;
   std::optional<Named<PortEntry>> ports;
+  std::optional<InitialEntry> initial;
   std::vector<SourceEntry> sources;
   Named<MonitorEntry> monitors;
   std::optional<ModesEntry> modes;

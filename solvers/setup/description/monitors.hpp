@@ -7,6 +7,7 @@
 
 #include "solvers/core/scenario/scenario.hpp"
 #include "solvers/setup/description/named.hpp"
+#include "solvers/setup/description/sources.hpp"
 
 namespace undula {
 
@@ -33,6 +34,7 @@ struct PointsEntry {
   std::optional<LineEntry> line;
   std::optional<PointGridEntry> grid;
   std::optional<std::string> table;
+  std::optional<bool> under_terrain;
 
   int ways() const { return (positions ? 1 : 0) + (line ? 1 : 0) + (grid ? 1 : 0) + (table ? 1 : 0); }
 };
@@ -58,7 +60,34 @@ struct MapEntry : LatticeEntry {
   Interval every;
 };
 struct PeakEntry : MapEntry {};
+struct PeakNegativeEntry : MapEntry {};
 struct RmsEntry : MapEntry {};
+
+struct PowerEntry {
+  std::optional<Vec3> min;
+  std::optional<Vec3> max;
+  std::optional<Index3> stride;
+  std::optional<double> periods;
+};
+
+struct IntensityEntry : PowerEntry {};
+struct HeatingEntry : PowerEntry {};
+
+struct FibreEntry {
+  std::vector<Vec3> path;
+  double gauge_length = 0;
+  std::optional<double> spacing;
+  std::optional<bool> under_terrain;
+  Interval every;
+  bool segy = false;
+};
+
+struct ReceiverEntry : TransducerEntry {
+  std::optional<double> curvature_radius;
+  std::optional<std::array<Index, 2>> count;
+  std::optional<std::array<double, 2>> pitch;
+  Interval every;
+};
 struct SpectrumEntry {
   std::optional<std::vector<double>> frequencies;
   std::optional<std::vector<double>> wavelengths;
@@ -91,7 +120,8 @@ struct EnergyEntry {
   Interval every{10};
 };
 using MonitorEntry =
-    std::variant<ProbeEntry, SnapshotEntry, EnergyEntry, PeakEntry, RmsEntry, DftEntry, FluxEntry,
-                 FarFieldEntry, OrdersEntry, ModeMonitorEntry, NetworkEntry, EmissionEntry, ResonancesEntry>;
+    std::variant<ProbeEntry, SnapshotEntry, EnergyEntry, PeakEntry, PeakNegativeEntry, RmsEntry,
+                 IntensityEntry, HeatingEntry, FibreEntry, ReceiverEntry, DftEntry, FluxEntry, FarFieldEntry,
+                 OrdersEntry, ModeMonitorEntry, NetworkEntry, EmissionEntry, ResonancesEntry>;
 
 }  // namespace undula

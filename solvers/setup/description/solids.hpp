@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "solvers/core/scenario/shape.hpp"
+#include "solvers/setup/description/materials.hpp"
 
 // The entries of `geometry`, as they were written.
 namespace undula {
@@ -33,7 +34,14 @@ struct MeshEntry {
   Vec3 shift{};
 };
 
+struct TerrainEntry {
+  enum class Side { below, above };
+  PropertyEntry height;
+  Side side = Side::below;
+  std::optional<bool> ground;
+};
+
 using SolidEntry = std::variant<Painted<Cuboid>, Painted<Sphere>, Painted<Cylinder>, Painted<PolygonEntry>,
-                                Painted<WireEntry>, Painted<MeshEntry>>;
+                                Painted<WireEntry>, Painted<MeshEntry>, Painted<TerrainEntry>>;
 
 }  // namespace undula

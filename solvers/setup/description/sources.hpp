@@ -21,6 +21,7 @@ struct DriveEntry {
   std::optional<Current> current;
   std::optional<Vec3> position;
   std::optional<std::string> table;
+  std::optional<bool> under_terrain;
 };
 struct PointSourceEntry : DriveEntry {};
 struct SheetSourceEntry : DriveEntry, Region {};

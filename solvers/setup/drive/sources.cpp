@@ -160,15 +160,25 @@ class SourceResolver {
     check_unit(given, amplitude, 3 - draft_.scenario.grid.dimensions());
     if (given.position.has_value() == given.table.has_value() && at_.given())
       at_.error("give the source either a 'position' or a 'table'");
+    const std::shared_ptr<const Terrain> ground = ground_of(draft_, at_, given.under_terrain);
+    if (given.under_terrain.value_or(false) && !ground) return {};
     std::vector<Source> sources;
     if (given.position) {
       source_.region.min = source_.region.max =
-          position_in_grid(draft_, at_["position"], *given.position, "position");
+          position_in_grid(draft_, at_["position"],
+                           ground ? ground->point_under(*given.position) : *given.position, "position");
       if (at_["position"].given()) sources.push_back(source_);
     } else if (given.table && draft_.extent_known) {
       read_file(draft_, at_["table"], *given.table, [&] {
-        sources = draft_.files.read_sources(*given.table, draft_.scenario.grid, source_, amplitude);
+        sources = draft_.files.read_sources(*given.table, grid_for_positions(draft_, ground.get()), source_,
+                                            amplitude);
       });
+      for (Source& source : sources) {
+        if (ground)
+          source.region.min = source.region.max =
+              position_in_grid(draft_, at_["table"], ground->point_under(source.region.min),
+                               "under the terrain, the position");
+      }
     }
     return sources;
   }

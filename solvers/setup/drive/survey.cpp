@@ -26,6 +26,8 @@ void resolve_survey(Draft& draft) {
   SurveyEntry& given = *draft.description.survey;
   if (given.ways() + (given.segy ? 1 : 0) != 1)
     return at.error("a survey needs exactly one of 'positions', 'line', 'grid', 'table' and 'segy'");
+  if (given.segy && given.under_terrain.value_or(false))
+    return at["under_terrain"].error("under_terrain: SEG-Y gives its shots their elevations; remove this");
   if (draft.description.sources.empty())
     return at.error("a survey moves the sources, but there are none; add one");
   const auto is_fixed = [](const Source& source) {

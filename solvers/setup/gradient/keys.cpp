@@ -82,11 +82,14 @@ class KeyReader {
     key.material = static_cast<int>(material - scenario_.materials.begin());
     key.property = property_of_key(property);
     key.path = fmt::format("materials.{}.{}", material->name, property);
-    if (key.property == nullptr || key.property == &Substance::permeability) {
-      throw InputError(fmt::format("there is none by '{}', but by {}", property,
-                                   scenario_.physics->is_electromagnetic()
-                                       ? "permittivity, index and conductivity"
-                                       : "vp, vs, density, qp, qs and absorption_db_per_cm"));
+    if (key.property == nullptr || key.property == &Substance::permeability ||
+        key.property == &Substance::tilt || key.property == &Substance::azimuth ||
+        key.property == &Substance::nonlinearity) {
+      throw InputError(
+          fmt::format("there is none by '{}', but by {}", property,
+                      scenario_.physics->is_electromagnetic()
+                          ? "permittivity, index and conductivity"
+                          : "vp, vs, density, qp, qs, absorption_db_per_cm, epsilon, delta and gamma"));
     }
     key.is_model =
         std::ranges::count(material->gridded, key.property, &std::pair<Property, Model>::first) > 0;
@@ -118,7 +121,8 @@ class KeyReader {
     const SolidEntry& entry = description_.geometry[number];
     constexpr std::array kSizes{"min", "max", "center", "radius", "height", "vertices", "span"};
     if (std::ranges::count(kSizes, member) == 0 || std::holds_alternative<Painted<WireEntry>>(entry) ||
-        std::holds_alternative<Painted<MeshEntry>>(entry))
+        std::holds_alternative<Painted<MeshEntry>>(entry) ||
+        std::holds_alternative<Painted<TerrainEntry>>(entry))
       throw InputError(
           "there is one by the min, max, center, radius, height, vertices and span of boxes, spheres, "
           "cylinders and polygons");
@@ -142,8 +146,9 @@ class KeyReader {
   void require_nonzero(const Material& material, const Key& key) const {
     double most = 0;
     material.for_each_extreme(
-        [&](const Substance& substance) { most = std::max(most, substance.*key.property); });
-    if (most == 0 && key.property != &Substance::conductivity)
+        [&](const Substance& substance) { most = std::max(most, std::abs(substance.*key.property)); });
+    if (most == 0 && key.property != &Substance::conductivity &&
+        !(key.is_model && is_one_of_thomsens(key.property)))
       throw InputError("the material has none of this, so there is nothing to vary; give it some");
   }
 

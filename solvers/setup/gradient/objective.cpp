@@ -48,8 +48,11 @@ class ObjectiveBuilder {
           "gradient: there is none yet for a medium with surfaces between solid, liquid, gas and vacuum; a "
           "`free` face has one");
     if (scenario_.is_nonlinear) at_.error("gradient: there is none for a job with 'b_over_a'");
-    if (is_anisotropic(scenario_))
-      at_.error("gradient: there is none yet for a job with 'epsilon', 'delta', 'gamma' or 'stiffness'");
+    if (is_anisotropic(scenario_) && (!scenario_.physics->bears_shear() || is_tilted(scenario_)))
+      at_.error(
+          "gradient: there is one for anisotropy only in an elastic job whose axes of symmetry lie along the "
+          "grid's");
+    if (scenario_.initial) at_.error("gradient: there is none yet for a job with an 'initial' pressure");
     if (scenario_.grid.has_bloch_walls())
       at_.error("gradient: there is none yet for Bloch walls, as an oblique wave on a periodic grid has");
     if (draft_.description.checkpoint)
@@ -94,7 +97,8 @@ class ObjectiveBuilder {
       for (std::size_t variable = 0; variable < series.variables.size(); ++variable) {
         if (names.emplace_back(series.name + "/" + series.variables[variable].name) != name) continue;
         if (const std::vector<int>& fields = scenario_.monitors[monitor].fields;
-            variable < fields.size() && !monitored_fields(*physics_)[fields[variable]].is_stepped()) {
+            has_a_gradient(scenario_.monitors[monitor].kind) && variable < fields.size() &&
+            !monitored_fields(*physics_)[fields[variable]].is_stepped()) {
           at_["of"].error(fmt::format(
               "of: '{}' is worked out from other fields, and has no gradient; take a velocity or a stress",
               name));

@@ -4,9 +4,11 @@
 #include "solvers/geometry/metal/thin_shapes.hpp"
 #include "solvers/geometry/shapes/outline.hpp"
 #include "solvers/geometry/shapes/surface.hpp"
+#include "solvers/geometry/shapes/terrain_shape.hpp"
 #include "solvers/geometry/shapes/wrapping.hpp"
 #include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/setup/medium/materials.hpp"
+#include "solvers/setup/medium/models.hpp"
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/stages.hpp"
 
@@ -66,6 +68,35 @@ struct SolidResolver {
       shape = Mesh{std::make_shared<const Surface>(mesh)};
     });
     return shape;
+  }
+
+  Shape shape_of(TerrainEntry& given) const {
+    const Grid& grid = draft.scenario.grid;
+    if (!draft.extent_known || !at["height"].given()) return {};
+    if (grid[2].collapsed()) at.error("a terrain needs a grid that extends in z");
+    std::optional<Terrain> terrain = given.height.path.empty()
+                                         ? Terrain{{}, {1, 1}, {given.height.value}}
+                                         : open_terrain(draft, at["height"], given.height);
+    if (!terrain || grid[2].collapsed()) return {};
+    const Side side = given.side == TerrainEntry::Side::below ? kLow : kHigh;
+    // Depth goes into the denser side.
+    const bool fills_ground =
+        heaviest_in(draft.scenario.materials[material]) >= heaviest_in(draft.scenario.materials.front());
+    terrain->down = fills_ground == (side == kLow) ? -1 : 1;
+    const auto is_terrain = [](const SolidEntry& entry) {
+      return std::holds_alternative<Painted<TerrainEntry>>(entry);
+    };
+    if (given.ground.value_or(std::ranges::count_if(draft.description.geometry, is_terrain) == 1)) {
+      if (draft.scenario.ground) at["ground"].error("ground: an earlier terrain has it too; keep one");
+      draft.scenario.ground = std::make_shared<const Terrain>(*terrain);
+    }
+    return shape_beside(*terrain, side, grid);
+  }
+
+  static double heaviest_in(const Material& material) {
+    double most = 0;
+    material.for_each_extreme([&](const Substance& substance) { most = std::max(most, substance.density); });
+    return most;
   }
 
   double metres_in(const std::string& unit) const {

@@ -86,7 +86,8 @@ Region region_by_headers(const Samples& samples, const Grid& grid, const std::st
 
 /// Opens a file and lays it over space; `scan` may throw InputError.
 std::optional<Model> open_and_scan(const Draft& draft, const Cursor& at, ModelEntry& given,
-                                   const std::function<std::uint32_t(const Model&)>& scan) {
+                                   const std::function<std::uint32_t(const Model&)>& scan,
+                                   bool may_vary_in_z = true) {
   if (!draft.extent_known) return std::nullopt;
   const Grid& grid = draft.scenario.grid;
   Model model{nullptr, {given.min.value_or(grid.region().min), given.max.value_or(grid.region().max)}};
@@ -95,7 +96,8 @@ std::optional<Model> open_and_scan(const Draft& draft, const Cursor& at, ModelEn
   std::uint32_t term = 0;
   const bool read = read_part_of_file(draft, at["file"], given.path, [&] {
     const Region region = model.region;
-    model = draft.files.open_model(given, {!grid[0].collapsed(), !grid[1].collapsed(), !grid[2].collapsed()});
+    model = draft.files.open_model(
+        given, {!grid[0].collapsed(), !grid[1].collapsed(), may_vary_in_z && !grid[2].collapsed()});
     model.region = region;
     if (!given.min && !given.max && draft.scenario.numerics_version > 1)
       model.region = region_by_headers(*model.samples, grid, given.path);
@@ -130,6 +132,17 @@ std::optional<Model> open_and_scan(const Draft& draft, const Cursor& at, ModelEn
   return model;
 }
 
+/// What a file's values are multiplied by; or nothing, after an error.
+std::optional<double> scale_of(const Cursor& at, const PropertyEntry& given, const QuantityKind& kind) {
+  try {
+    if (!given.unit) return 1;
+    return &kind == &kDegrees ? parse_degrees("1 " + *given.unit) : parse_quantity("1 " + *given.unit, kind);
+  } catch (const QuantityError& error) {
+    at["unit"].error(std::string("unit: ") + error.what());
+    return std::nullopt;
+  }
+}
+
 void require_positive_bulk(const Substance& substance, const std::function<std::string()>& where) {
   const double vp = substance.vp;
   const double vs = substance.vs;
@@ -145,15 +158,10 @@ void require_positive_bulk(const Substance& substance, const std::function<std::
 std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, PropertyEntry& given,
                                           const QuantityKind& kind, const Range& range,
                                           double (*convert)(double), double divisor, double threshold) {
-  double scale = 1;
-  try {
-    if (given.unit)
-      scale =
-          &kind == &kDegrees ? parse_degrees("1 " + *given.unit) : parse_quantity("1 " + *given.unit, kind);
-  } catch (const QuantityError& error) {
-    at["unit"].error(std::string("unit: ") + error.what());
-    return std::nullopt;
-  }
+  const std::optional<double> unit = scale_of(at, given, kind);
+  if (!unit) return std::nullopt;
+  const double scale = *unit;
+
   // Negated, so that one maximum over the ranks serves all three.
   std::array<double, 3> extremes{-kInfinity, -kInfinity, -kInfinity};
   std::optional<Model> model = open_and_scan(draft, at, given, [&](const Model& opened) {
@@ -175,6 +183,30 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
   model->divisor = divisor;
   const std::array ends{convert(-extremes[0]) / divisor, convert(extremes[1]) / divisor};
   return CheckedModel{*model, std::min(ends[0], ends[1]), std::max(ends[0], ends[1]), -extremes[2]};
+}
+
+std::optional<Terrain> open_terrain(const Draft& draft, const Cursor& at, PropertyEntry& given) {
+  Terrain terrain;
+  const std::optional<double> scale = scale_of(at, given, kLength);
+  const auto read = [&](const Model& opened) {
+    const Index3 shape = opened.samples->shape();
+    if (shape[2] > 1)
+      throw InputError(
+          fmt::format("{} varies in z; a terrain's heights lie along x and y, so give 'axes'", given.path));
+    terrain = {opened.region, {shape[0], shape[1]}, std::vector<double>(shape[0] * shape[1])};
+    opened.samples->read({{}, shape}, terrain.heights);
+    for (double& height : terrain.heights) {
+      // Elevation models mark their gaps with the least number that they can hold.
+      if (!(std::abs(height) < Range::kLargest) || height == -32768 || height == -9999)
+        throw InputError(
+            fmt::format("{} holds {} at {}; fill its gaps", given.path, height,
+                        place_of(opened, point_in({{}, shape}, &height - terrain.heights.data()))));
+      height *= *scale;
+    }
+    return draft.communicator.is_root() ? extend_checksum(0, terrain.heights) : 0;
+  };
+  if (!scale || !open_and_scan(draft, at, given, read, false)) return std::nullopt;
+  return terrain;
 }
 
 std::optional<Model> open_labels(const Draft& draft, const Cursor& at, LabelsEntry& given,

@@ -25,6 +25,9 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
                                           const QuantityKind& kind, const Range& range,
                                           double (*convert)(double), double divisor, double threshold);
 
+/// Every rank reads all of it.
+std::optional<Terrain> open_terrain(const Draft& draft, const Cursor& at, PropertyEntry& given);
+
 /// Drops from `known` the labels that the file does not hold, so that they do not set the time step.
 std::optional<Model> open_labels(const Draft& draft, const Cursor& at, LabelsEntry& given,
                                  std::map<Index, Substance>& known);

@@ -8,8 +8,11 @@
 #include "solvers/core/text/figures.hpp"
 #include "solvers/core/text/suggestions.hpp"
 #include "solvers/numerics/signals/signal.hpp"
+#include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/physics.hpp"
+#include "solvers/physics/wavelengths.hpp"
 #include "solvers/setup/places.hpp"
+#include "solvers/setup/recording/gauges.hpp"
 #include "solvers/setup/recording/probes.hpp"
 #include "solvers/setup/recording/surfaces.hpp"
 #include "solvers/setup/recording/traces.hpp"
@@ -17,6 +20,8 @@
 
 namespace undula {
 namespace {
+
+constexpr double kPeriodsOfASine = 4;
 
 class MonitorResolver {
  public:
@@ -54,11 +59,34 @@ class MonitorResolver {
 
   void operator()(EnergyEntry& given) const {
     request_.kind = MonitorKind::energy;
+    if (scenario_.is_nonlinear || is_anisotropic(scenario_))
+      at_.error(
+          "there is no 'energy' in a job with anisotropy or 'b_over_a'; use an 'rms' map, or 'intensity'");
     schedule(given.every);
   }
 
   void operator()(PeakEntry& given) const { resolve_map(MonitorKind::peak, given); }
+  void operator()(PeakNegativeEntry& given) const { resolve_map(MonitorKind::peak_negative, given); }
   void operator()(RmsEntry& given) const { resolve_map(MonitorKind::rms, given); }
+
+  void operator()(IntensityEntry& given) const {
+    resolve_lattice(MonitorKind::intensity, {{"p", "vx", "vy", "vz"}, given.min, given.max, given.stride});
+    schedule_power(given);
+  }
+
+  void operator()(HeatingEntry& given) const {
+    resolve_lattice(MonitorKind::heating, {{"p"}, given.min, given.max, given.stride});
+    if (draft_.materials_known && physics_.stepping().weights.mechanisms == 0)
+      at_.error("no material absorbs, so nothing is heated; give one 'absorption_db_per_cm'");
+    schedule_power(given);
+  }
+
+  template <class Gauged>
+  requires std::same_as<Gauged, FibreEntry> || std::same_as<Gauged, ReceiverEntry>
+  void operator()(Gauged& given) const {
+    std::optional<ProbeEntry> points = resolve_gauges(draft_, at_, given, request_);
+    if (points) (*this)(*points);
+  }
 
   void operator()(DftEntry& given) const {
     resolve_lattice(MonitorKind::dft, given);
@@ -163,14 +191,48 @@ class MonitorResolver {
     if (draft_.time_known) start_at(given.start, 1);
   }
 
+  /// The frequency of the first sine, or of its slowest beat with another. A window must hold whole periods
+  /// of it.
+  double slowest_rhythm() const {
+    double first = 0;
+    double slowest = kInfinity;
+    for (const Source& source : scenario_.sources) {
+      const auto* sine = std::get_if<Sine>(source.waveform.get());
+      if (sine == nullptr || sine->frequency == first) continue;
+      slowest = std::min(slowest, std::abs(sine->frequency - first));
+      if (first == 0) first = sine->frequency;
+    }
+    return slowest;
+  }
+
+  void schedule_power(const PowerEntry& given) const {
+    if (!draft_.time_known || !draft_.sources_known) return;
+    if (!scenario_.has_a_sine()) {
+      if (given.periods) at_["periods"].error("periods: a pulse is summed over the whole run; remove this");
+      // The heat needs every step, to follow the mechanisms.
+      if (request_.kind == MonitorKind::intensity && !scenario_.is_nonlinear && scenario_.band.high > 0)
+        request_.every = steps_between_samples(scenario_.band.high);
+      return;
+    }
+    const double window = given.periods.value_or(kPeriodsOfASine) / slowest_rhythm();
+    request_.first_step =
+        scenario_.steps - static_cast<Index>(std::min(std::round(window / scenario_.time_step), 1e15));
+    if (request_.first_step < 0)
+      at_.error(
+          fmt::format("the run is too short for a mean; make it at least {}, and the waves' travel time",
+                      with_prefix(window, "s")));
+  }
+
   void schedule_transform(const Cursor& listed, const std::optional<double>& start) const {
-    constexpr double kPeriodsOfASine = 4;
     constexpr double kLeastSpectrum = 1e-4;  // Below that, rounding errors are a percent of the result.
     const Waveform& waveform = *scenario_.sources.front().waveform;
     const Band band = band_of(waveform);
     const bool steady = std::holds_alternative<Sine>(waveform);
-    double highest = scenario_.band.high;
-    bool warned = false;
+    if (scenario_.is_nonlinear && !steady)
+      return at_.error(
+          "a nonlinear job has no response at one frequency, but for the harmonics of a sine; use a probe");
+    double highest = scenario_.is_nonlinear ? highest_harmonic(scenario_) : scenario_.band.high;
+    bool warned = scenario_.is_nonlinear;
     for (std::size_t n = 0; n < request_.frequencies.size(); ++n) {
       const double frequency = request_.frequencies[n];
       const Cursor at = listed["count"].present() ? listed : listed[n];
@@ -193,14 +255,7 @@ class MonitorResolver {
     }
     request_.every = steps_between_samples(highest);
     const double duration = static_cast<double>(scenario_.steps) * scenario_.time_step;
-    // The window must hold as many beats with any other sine as it holds periods.
-    double slowest = band.peak;
-    for (const Source& source : scenario_.sources) {
-      const auto* other = std::get_if<Sine>(source.waveform.get());
-      if (other != nullptr && other->frequency != band.peak)
-        slowest = std::min(slowest, std::abs(other->frequency - band.peak));
-    }
-    const double needed = steady ? kPeriodsOfASine / slowest : span_of(waveform)[1];
+    const double needed = steady ? kPeriodsOfASine / slowest_rhythm() : span_of(waveform)[1];
     if (needed > duration) {
       at_.warn(fmt::format(
           "the run is too short for a true transform; make it at least {}, and the waves' travel time",

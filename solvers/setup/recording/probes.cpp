@@ -22,7 +22,10 @@ class ProbeResolver {
     if (given.ways() > (from_survey ? 0 : 1) || (given.ways() == 0 && !from_survey && at_.given())) {
       at_.error("a probe needs exactly one of 'positions', 'line', 'grid', 'table' and 'spread: segy'");
     }
-    Probe probe{points_in_grid(draft_, at_, given), std::vector<Vec3>(given.fields.size()), given.spread};
+    Probe probe{points_in_grid(draft_, at_, given), std::vector<Vec3>(given.fields.size()), given.spread,
+                ground_of(draft_, at_, given.under_terrain)};
+    if (from_survey && probe.ground)
+      at_["under_terrain"].error("under_terrain: SEG-Y gives its receivers their elevations; remove this");
     resolve_spread(probe);
     resolve_offsets(given, probe);
     request_.points = std::move(probe);
