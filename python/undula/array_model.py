@@ -37,6 +37,22 @@ def describe_model(model: object, where: str) -> tuple[NDArray[np.generic], dict
     return values, keys
 
 
+def describe_wavelet(wavelet: object, where: str) -> tuple[NDArray[np.generic], dict[str, object]]:
+    """The same for a waveform, whose samples may have their times."""
+    keys: dict[str, object] = {}
+    if isinstance(wavelet, xr.DataArray) and "time" in wavelet.dims and "time" in wavelet.coords:
+        wavelet = wavelet.sortby("time").transpose("time", ...)
+        times = wavelet["time"].values
+        gaps = np.diff(times)
+        if times.dtype.kind != "f" or not gaps.size or not np.allclose(gaps, gaps[0], 1e-4, 0):
+            raise InputError(f"{where}: give it evenly spaced times, in seconds")
+        keys = {"interval": float(gaps.mean()), "delay": float(times[0])}
+    values = np.asarray(wavelet)
+    if values.dtype.kind not in "iuf":
+        raise InputError(f"{where}: a waveform needs real numbers, not {values.dtype}")
+    return values, keys
+
+
 def in_order_of(model: object, values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Undoes the sorting of a labelled model's samples, for values that stand beside them."""
     if not is_labelled(model):

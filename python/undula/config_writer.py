@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from undula.array_model import describe_model, is_labelled
+from undula.array_model import describe_model, describe_wavelet, is_labelled
 from undula.errors import InputError
 
 Place = tuple[str, ...]
@@ -64,7 +64,11 @@ class ConfigWriter:
         if hasattr(value, "__array__"):
             value = self._plain(value, place)
         has_array = isinstance(value, Mapping) and getattr(value.get("file"), "ndim", 0) > 0
-        if isinstance(value, Mapping) and has_array and place[:1] != ("gradient",):
+        if isinstance(value, Mapping) and has_array and place[-1:] == ("waveform",):
+            value = self._wavelet(value["file"], place) | {
+                name: item for name, item in value.items() if name != "file"
+            }
+        elif isinstance(value, Mapping) and has_array and place[:1] != ("gradient",):
             others = {name: item for name, item in value.items() if name != "file"}
             value = self._model(value["file"], place) | others
         if isinstance(value, Mapping):
@@ -84,7 +88,12 @@ class ConfigWriter:
 
     def _plain(self, value: object, place: Place) -> object:
         array = np.asanyarray(value)
-        if array.ndim == 0 or place[:1] != ("materials",):
+        if array.ndim > 0 and place[-1:] == ("waveform",):
+            return self._wavelet(value, place)
+        if array.ndim > 0 and place[-2:] == ("waveform", "file"):
+            return self._keep(array, ".".join(place[:-1]))
+        is_model = place[:1] in (("materials",), ("initial",)) or _is_height(place)
+        if array.ndim == 0 or not is_model:
             return array.tolist()
         if place[-1] == "file":
             model = self._model(value, place)
@@ -94,7 +103,9 @@ class ConfigWriter:
                     f"change all of {'.'.join(place[:-1])}"
                 )
             return model["file"]
-        is_property = len(place) == 3 and place[2] != "poles"
+        is_property = place[0] != "materials" or (
+            len(place) == 3 and place[2] not in ("poles", "stiffness")
+        )
         is_per_axis = array.shape == (3,) and place[-1] in _KEYS_WITH_A_VALUE_PER_AXIS
         if is_property and (is_labelled(value) or not is_per_axis):
             return self._model(value, place)
@@ -103,6 +114,14 @@ class ConfigWriter:
     def _model(self, value: object, place: Place) -> dict[str, object]:
         array, keys = describe_model(value, ".".join(place))
         return {"file": self._keep(array, ".".join(place))} | keys
+
+    def _wavelet(self, value: object, place: Place) -> dict[str, object]:
+        array, keys = describe_wavelet(value, ".".join(place))
+        return {"type": "file", "file": self._keep(array, ".".join(place))} | keys
+
+
+def _is_height(place: Place) -> bool:
+    return place[:1] == ("geometry",) and place[2:3] == ("height",)
 
 
 def quoted(text: str) -> str:

@@ -27,7 +27,7 @@ from undula.results import Results
 from undula.spectral_pictures import SPECTRAL_DRAWINGS
 
 _Draw = Callable[[xr.DataArray], Iterator[Picture]]
-_WRITTEN_AT_THE_END = {"peak", "rms", "dft"}
+_WRITTEN_AT_THE_END = {"peak", "peak_negative", "rms", "dft", "intensity", "heating"}
 
 
 def _drawings(z_down: bool) -> dict[str, dict[tuple[str, ...], _Draw]]:
@@ -35,10 +35,15 @@ def _drawings(z_down: bool) -> dict[str, dict[tuple[str, ...], _Draw]]:
     region = ("z", "y", "x")
     return {
         "probe": {("time", "point"): draw_probe},
+        "fibre": {("time", "point"): draw_probe},
+        "transducer": {("time", "point"): draw_probe},
         "snapshot": {("time", *region): partial(draw_snapshot, z_down=z_down)},
         "energy": {("time",): draw_energy},
         "peak": {region: partial(draw_magnitude, measure="peak", z_down=z_down)},
         "rms": {region: partial(draw_magnitude, measure="RMS", z_down=z_down)},
+        "peak_negative": {region: partial(draw_magnitude, measure="peak negative", z_down=z_down)},
+        "intensity": {region: partial(draw_magnitude, measure="acoustic", z_down=z_down)},
+        "heating": {region: partial(draw_magnitude, measure="acoustic", z_down=z_down)},
         "dft": {
             ("frequency", *region): partial(draw_dft_region, z_down=z_down),
             ("frequency", "point"): draw_dft_points,
@@ -75,6 +80,10 @@ def draw_monitor(
     if monitor_type in SPECTRAL_DRAWINGS:
         yield from _draw_spectral(results, name, note)
         return
+    if "channel" in monitor.dims:
+        monitor = monitor.rename(channel="point")
+    if monitor_type == "intensity":
+        monitor = _magnitude_of(monitor, "intensity")
     for plain in monitor.data_vars.values():
         field = plain.assign_attrs(outlines=outlines or Outlines())
         one_shot = field.isel(shot=0, missing_dims="ignore")
@@ -108,6 +117,12 @@ def _draw_spectral(results: Results, name: str, note: Callable[[str], None]) -> 
     else:
         for picture in drawing.draw(monitor.isel(shot=0)):
             yield replace(picture, title=f"{picture.title}, shot 0")
+
+
+def _magnitude_of(components: xr.Dataset, name: str) -> xr.Dataset:
+    first, *others = components.data_vars.values()
+    magnitude = sum((other.astype(float) ** 2 for other in others), first.astype(float) ** 2) ** 0.5
+    return magnitude.assign_attrs(first.attrs).to_dataset(name=name)
 
 
 def _until_the_end(field: xr.DataArray) -> xr.DataArray:

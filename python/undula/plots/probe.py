@@ -16,6 +16,7 @@ from undula.plots.thinning import envelope
 from undula.plots.units import choose_unit, finite_peak, length_unit, position_text, unit_for
 
 MOST_CURVES = 8
+_UNEVENNESS = 1e-3
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def _curves(field: xr.DataArray) -> Figure:
 
 
 def read_gather(field: xr.DataArray, title: str = "") -> Gather:
-    label, positions = position_axis(field)
+    label, positions = _offset_axis(field) or position_axis(field)
     kept = slice(None, None, stride_for(field.sizes["point"]))
     values = peaks_over_time(field.isel(point=kept), stride_for(field.sizes["time"]))
     return Gather(values, label, positions[kept], title)
@@ -80,21 +81,50 @@ def draw_gathers(field: xr.DataArray, gathers: Sequence[Gather]) -> Figure:
 
 def position_axis(field: xr.DataArray, prefix: str = "") -> tuple[str, NDArray[np.float64]]:
     """A label and a position for each point: a length if they are evenly spaced along a line."""
+    if "distance" in field.coords and not prefix:
+        unit = unit_for(field["distance"])
+        return unit.label("distance along the fibre"), unit.convert(field["distance"])
     points = np.column_stack([field[prefix + axis].values for axis in "xyz"])
-    step = (points[-1] - points[0]) / (len(points) - 1)
-    spacing = float(np.linalg.norm(step))
-    tolerance = 1e-3 * spacing
+    if np.ptp(points[:, :2], axis=0).any() and _even_step(points) is None:
+        # They may follow a terrain.
+        points[:, 2] = 0
+    step = _even_step(points)
     indices = np.arange(len(points), dtype=np.float64)
-    if spacing == 0 or np.abs(np.diff(points, axis=0) - step).max() > tolerance:
+    if step is None:
         return str(field[prefix + "x"].dims[0]), indices
 
-    varying = np.flatnonzero(np.abs(step) > tolerance)
+    spacing = float(np.linalg.norm(step))
+    varying = np.flatnonzero(np.abs(step) > _UNEVENNESS * spacing)
     if varying.size == 1:
         name, positions = prefix.replace("_", " ") + "xyz"[varying[0]], points[:, varying[0]]
     else:
         name, positions = "distance along the line", spacing * indices
     unit = choose_unit("m", finite_peak(positions))
     return unit.label(name), unit.convert(positions)
+
+
+def _even_step(points: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    """From each point to the next, if that is always the same."""
+    step: NDArray[np.float64] = (points[-1] - points[0]) / (len(points) - 1)
+    strays = np.abs(np.diff(points, axis=0) - step).max()
+    return step if strays < _UNEVENNESS * np.linalg.norm(step) else None
+
+
+def _offset_axis(field: xr.DataArray) -> tuple[str, NDArray[np.float64]] | None:
+    """For one shot of a survey, whose receivers are evenly spaced on a line through its source."""
+    if "source_x" not in field.coords or "distance" in field.coords:
+        return None
+    apart = np.column_stack([(field[axis] - field[f"source_{axis}"]).values for axis in "xy"])
+    step = _even_step(apart)
+    if step is None:
+        return None
+    # As in SEG-Y, it grows with x or y.
+    heading = step / np.linalg.norm(step) * np.sign(step[np.abs(step).argmax()])
+    offsets = apart @ heading
+    if np.linalg.norm(apart[0] - offsets[0] * heading) > np.linalg.norm(step) / 2:
+        return None
+    unit = choose_unit("m", finite_peak(offsets))
+    return unit.label("offset"), unit.convert(offsets)
 
 
 def peaks_over_time(field: xr.DataArray, records_per_row: int) -> NDArray[np.float64]:
