@@ -9,11 +9,14 @@
 #include "io/config/numbers_at.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/errors.hpp"
+#include "solvers/gradient/initial_slopes.hpp"
 
 namespace undula {
 namespace {
 
 const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key) {
+  // Set-up allows no other key beside that.
+  if (scenario.initial) return scenario.initial->model;
   return std::ranges::find(scenario.materials[key.material].gridded, key.property,
                            &std::pair<Property, Model>::first)
       ->second;
@@ -63,9 +66,9 @@ std::vector<double> as_stored(const Model& model, const std::vector<double>& slo
 /// A small change of a number that a key has.
 double step_of(const Scenario& scenario, const GradientRequest::Key& key, double value) {
   if (key.property == nullptr) return 1e-3 * scenario.grid.finest_spacing();
-  return 1e-5 * std::max(value, key.property == &Substance::conductivity
-                                    ? 2 * kPi * scenario.band.peak * kVacuumPermittivity
-                                    : 0);
+  return 1e-5 * std::max(std::abs(value), key.property == &Substance::conductivity
+                                              ? 2 * kPi * scenario.band.peak * kVacuumPermittivity
+                                              : 0);
 }
 
 }  // namespace
@@ -106,7 +109,9 @@ Gradient GradientSum::total() {
 std::vector<double> GradientSum::by_model(const GradientRequest::Key& key, const MediumSlopes& slopes) const {
   const Model& model = model_of(context_.scenario, key);
   std::vector<double> by_sample =
-      slopes_by_samples(context_.scenario, context_.physics, runs_->coefficients(), slopes, key);
+      context_.scenario.initial
+          ? slopes_by_initial_samples(context_.scenario, slopes.initial, slopes.coefficients.points)
+          : slopes_by_samples(context_.scenario, context_.physics, runs_->coefficients(), slopes, key);
   share_across_mirrors(context_.scenario.grid, model, by_sample);
   return as_stored(model, by_sample);
 }

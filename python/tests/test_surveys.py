@@ -72,12 +72,13 @@ def test_a_lost_part_spoils_only_its_own_records(run):
         open_results(run.directory)
 
 
-def test_gathers_follow_their_receivers_with_time_downwards(run):
+def test_gathers_are_drawn_against_offset_with_time_downwards(run):
     (picture,) = survey.draw_survey(add_survey(run, noise(11, 4, 3), moving=True))
     *panels, _ = picture.figure.axes
     assert [panel.get_title().split()[1] for panel in panels] == ["0", "2", "4", "6", "8", "10"]
     assert panels[-1].get_title().endswith("source at (100, 0, 0) m")
-    assert panels[-1].get_xlim() + panels[-1].get_ylim() == pytest.approx((99, 105, 3.5, -0.5))
+    assert panels[-1].get_xlim() + panels[-1].get_ylim() == pytest.approx((-1, 5, 3.5, -0.5))
+    assert panels[-1].get_xlabel() == "offset (m)"
 
 
 def test_two_points_give_two_b_scans(run, monkeypatch):

@@ -7,6 +7,7 @@
 #include "solvers/engine/adjoinable.hpp"
 #include "solvers/gradient/adjoint_sources.hpp"
 #include "solvers/gradient/cross_spectra.hpp"
+#include "solvers/gradient/initial_slopes.hpp"
 #include "solvers/gradient/objective.hpp"
 
 namespace undula {
@@ -48,7 +49,7 @@ class AdjointRunsOf final : public AdjointRuns {
     idle_slots_ = ~0U;
     for (int track = 0; track < round_.size(); ++track) idle_slots_ &= shot(track).idle_slots();
     has_forward_fields_ = false;
-    if (context_.scenario.may_end_early()) return;
+    if (context_.scenario.may_end_early() || context_.scenario.initial) return;
     Index last_step = 0;
     for (int track = 0; track < round_.size(); ++track)
       last_step = std::max(last_step, last_step_seen(track, context_.scenario.steps));
@@ -72,6 +73,7 @@ class AdjointRunsOf final : public AdjointRuns {
       steps_taken_ += round_.steps_taken() - before;
       return done;
     };
+    if (context_.scenario.initial) return add_initial_slopes(sources, coast);
     for (const HistoryShape& slab :
          has_forward_fields_ ? std::vector{spectra_->shape()} : slabs_for(std::ranges::max(ends) - 1)) {
       if (!has_forward_fields_) {
@@ -102,6 +104,26 @@ class AdjointRunsOf final : public AdjointRuns {
 
  private:
   Adjoinable<Real>& shot(int track) const { return dynamic_cast<Adjoinable<Real>&>(round_.shot(track)); }
+
+  /// It needs no forward fields. Returns what `coast` does.
+  bool add_initial_slopes(const std::vector<AdjointSources<Real>>& sources,
+                          const std::function<bool()>& coast) {
+    std::deque<InitialSlopes<Real>> watchers;
+    context_.communicator.agree([&] {
+      for (int track = 0; track < round_.size(); ++track)
+        watchers.emplace_back(context_, shot(track), sources[track].last_step);
+    });
+    for (int track = 0; track < round_.size(); ++track) {
+      shot(track).begin_adjoint(sources[track].terms);
+      shot(track).attach(watchers[track]);
+    }
+    if (!coast()) return false;
+    slopes_.initial.resize(slopes_.coefficients.points.size());
+    for (int track = 0; track < round_.size(); ++track)
+      watchers[track].add_to(slopes_.initial, slopes_.coefficients.points, sources[track].scale,
+                             *sensitivity_, form_, coefficients_);
+    return true;
+  }
 
   /// The last that any monitor reads, in a shot that ends at a step.
   Index last_step_seen(int track, Index end) const {
@@ -220,6 +242,7 @@ class AdjointRunsOf final : public AdjointRuns {
 }  // namespace
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned) {
+  if (scenario.initial) return {};
   const Thinning thinning(scenario);
   const std::unique_ptr<Sensitivity> sensitivity = physics.sensitivity();
   const double lines =

@@ -19,6 +19,7 @@ struct SourceSlope {
 struct MediumSlopes {
   CoefficientSlopes coefficients;
   std::vector<SourceSlope> sources;
+  std::vector<double> initial{};  ///< Instead of both: by the initial pressure, at the same points.
 };
 
 /// Takes them on to each sample of a model's property, with x fastest. It differentiates the painter's own

@@ -35,10 +35,20 @@ FieldMonitor<Real>::FieldMonitor(const Context& context, const Observable<Real>&
 }
 
 template <class Real>
+double FieldMonitor<Real>::image_of(const Channel<Real>& channel) const {
+  return !context_.scenario.initial ? 0 : channel.sampler.at_half_steps() ? -1 : 1;
+}
+
+template <class Real>
+std::optional<ResamplingFilter> FieldMonitor<Real>::filter_of(const Channel<Real>& channel) const {
+  return filter_ ? std::optional(ResamplingFilter(steps_in_sample_, image_of(channel))) : std::nullopt;
+}
+
+template <class Real>
 TimeWarp FieldMonitor<Real>::warp_of(const Channel<Real>& channel) const {
   return {context_.scenario,
           TimeWarp::Direction::out_of_steps,
-          {steps_in_sample_, 0, channel.sampler.at_half_steps()}};
+          {steps_in_sample_, 0, channel.sampler.at_half_steps(), image_of(channel)}};
 }
 
 template <class Real>
@@ -67,7 +77,7 @@ void FieldMonitor<Real>::connect(Sink& sink) {
     context_.communicator.agree([&] {
       channel.sampler.reserve(records);
       if (filter_)
-        resamplers_.emplace_back(context_.backend, *filter_,
+        resamplers_.emplace_back(context_.backend, *filter_of(channel),
                                  series_.records + margin_at(context_.scenario.steps),
                                  channel.sampler.count(), records);
     });
@@ -127,7 +137,7 @@ template <class Real>
 void FieldMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const {
   for (std::size_t n = 0; n < cotangents.size(); ++n) {
     if (cotangents[n].empty()) continue;
-    const TracePath path{filter_,
+    const TracePath path{filter_of(channels_[n]),
                          warps_.empty() ? std::nullopt : std::optional(warp_of(channels_[n])),
                          looks_every_,
                          series_.every / looks_every_,

@@ -32,6 +32,9 @@ class FieldMonitor final : public Monitor {
   void keep_state(Archive& archive, const std::string& name, Index step) override;
 
  private:
+  /// See TimeWarp::Timing.
+  double image_of(const Channel<Real>& channel) const;
+  std::optional<ResamplingFilter> filter_of(const Channel<Real>& channel) const;
   TimeWarp warp_of(const Channel<Real>& channel) const;
   /// How many samples past those at a step the warp needs.
   Index margin_at(Index step) const;

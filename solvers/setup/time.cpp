@@ -95,27 +95,33 @@ std::optional<std::string> monitor_beyond_the_warp(const Description& config, co
   return std::nullopt;
 }
 
-/// The longest step that keeps a frequency within a twentieth of a period by the end of a run. The
+/// The longest step that keeps the peak frequency within a twentieth of a period by the end of a run. The
 /// steps run fast by (omega step)^2 / 24.
-double step_that_keeps_phase(const Scenario& scenario, const TimeEntry& given, double frequency) {
+double step_that_keeps_phase(const Scenario& scenario, const TimeEntry& given) {
+  const double frequency = scenario.band.peak;
   const double step_squared_times_duration = 24.0 / 20 / (square(2 * kPi * frequency) * frequency);
   if (given.steps) return std::cbrt(step_squared_times_duration / static_cast<double>(*given.steps));
   return std::sqrt(step_squared_times_duration / given.duration.value_or(likely_duration(scenario)));
 }
 
-/// Harmonics grow only while they keep in step with each other, and no warp can put them back.
-double step_for_harmonics(const Scenario& scenario, TimeEntry given) {
-  constexpr double kHarmonics = 3;
-  const double duration = given.duration.value_or(kInfinity);
+/// Harmonics grow only while they keep in step with each other, and no warp can put them back. The third gets
+/// ahead of the first by (omega step)^2 omega time radians. Fine cells carry a shock, whose ripples need
+/// less.
+double step_for_harmonics(const Scenario& scenario, const TimeEntry& given) {
+  constexpr double kMostLead = 0.6;
+  const double omega = 2 * kPi * scenario.band.peak;
+  const double phase_in_cell = 2 * kPi * scenario.grid.finest_spacing() /
+                               make_physics(scenario)->shortest_wavelength(scenario.band.peak);
+  const double lead = std::min(kMostLead, square(2 * phase_in_cell));
   // In an open grid a wave is soon gone, however long its source goes on.
   const auto has_layer = [](const Axis& axis) {
     return axis.layer_cells[kLow] + axis.layer_cells[kHigh] > 0;
   };
-  if (std::ranges::any_of(scenario.grid.axes, has_layer)) {
-    given.duration = std::min(duration, crossing_time(scenario));
-    given.steps.reset();
-  }
-  return step_that_keeps_phase(scenario, given, kHarmonics * scenario.band.peak);
+  if (std::ranges::any_of(scenario.grid.axes, has_layer))
+    return std::sqrt(lead / (omega * std::min(given.duration.value_or(kInfinity), crossing_time(scenario)))) /
+           omega;
+  if (given.steps) return std::cbrt(lead / static_cast<double>(*given.steps)) / omega;
+  return std::sqrt(lead / (omega * given.duration.value_or(likely_duration(scenario)))) / omega;
 }
 
 /// Shortens the step for what shows the time dispersion. A resumed run keeps the step that it began with.
@@ -124,15 +130,15 @@ void keep_phase(const Draft& draft, double first_time_step) {
   const TimeEntry& given = draft.description.time;
   const std::optional<std::string> monitor = monitor_beyond_the_warp(draft.description, scenario);
   if (!monitor && !(scenario.is_nonlinear && scenario.band.high > 0)) return;
-  const std::string what = monitor ? fmt::format("monitor '{}'", *monitor) : "the third harmonic";
-  const double wanted = monitor ? step_that_keeps_phase(scenario, given, scenario.band.peak)
-                                : step_for_harmonics(scenario, given);
+  const std::string what = monitor ? fmt::format("monitor '{}'", *monitor) : "a harmonic";
+  const double wanted =
+      monitor ? step_that_keeps_phase(scenario, given) : step_for_harmonics(scenario, given);
   const double step = first_time_step > 0 ? first_time_step : wanted;
   if (step > 0 && step < scenario.time_step) {
     scenario.time_step = step;
     scenario.step_set_by = "the time dispersion in " + what;
   }
-  if (wanted > 0 && wanted * kShareOfLimit < scenario.time_step) {
+  if (wanted > 0 && wanted < kShareOfLimit * scenario.time_step) {
     draft.root["time"].warn(
         fmt::format("the run keeps the time step that it began with, so by its new end {} runs ahead by over "
                     "a twentieth of a period",

@@ -12,17 +12,8 @@ template <class Real>
 std::vector<Real> initial_pressure(const Context& context, const Layout& layout) {
   const Grid& grid = context.scenario.grid;
   const Model& model = context.scenario.initial->model;
-  Box nodes =
-      intersection(context.decomposition.owned(context.communicator.rank()), grid.nodes_in(grid.region()));
-  for (int a = 0; a < 3; ++a) {
-    if (model.samples->shape()[a] == 1 || grid[a].collapsed()) continue;
-    nodes.low[a] =
-        std::max(nodes.low[a],
-                 static_cast<Index>(std::ceil(grid[a].index_of(std::max(model.region.min[a], grid[a].min)))));
-    nodes.high[a] = std::min(
-        nodes.high[a],
-        static_cast<Index>(std::floor(grid[a].index_of(std::min(model.region.max[a], grid[a].max)))) + 1);
-  }
+  const Box nodes =
+      intersection(context.decomposition.owned(context.communicator.rank()), initial_nodes(context.scenario));
   std::vector<Real> values(layout.size);
   if (nodes.empty()) return values;
   const ModelPart part(model, grid.region_of(nodes), sizeof(Real) > sizeof(float));
@@ -30,14 +21,26 @@ std::vector<Real> initial_pressure(const Context& context, const Layout& layout)
   for (Index n = 0; n < nodes.size(); ++n) {
     const Index3 node = point_in(nodes, n);
     if (context.cuts != nullptr && !context.cuts->has_pressure(node)) continue;
-    const Vec3 position{grid[0].position(node[0], kOnNode), grid[1].position(node[1], kOnNode),
-                        grid[2].position(node[2], kOnNode)};
-    values[layout.view.offset(node)] = static_cast<Real>(part.at(position));
+    values[layout.view.offset(node)] = static_cast<Real>(part.at(grid.region_of(Box::of(node)).min));
   }
   return values;
 }
 
 }  // namespace
+
+Box initial_nodes(const Scenario& scenario) {
+  const Grid& grid = scenario.grid;
+  const Model& model = scenario.initial.value().model;
+  Box nodes = grid.nodes_in(grid.region());
+  for (int a = 0; a < 3; ++a) {
+    if (model.samples->shape()[a] == 1 || grid[a].collapsed()) continue;
+    nodes.low[a] =
+        static_cast<Index>(std::ceil(grid[a].index_of(std::max(model.region.min[a], grid[a].min))));
+    nodes.high[a] =
+        static_cast<Index>(std::floor(grid[a].index_of(std::min(model.region.max[a], grid[a].max)))) + 1;
+  }
+  return nodes;
+}
 
 template <class Real>
 void start_at_rest(const Context& context, const StateLayout& layout, Subdomain<Real>& subdomain,

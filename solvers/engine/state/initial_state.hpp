@@ -6,6 +6,9 @@
 
 namespace undula {
 
+/// Those that the initial pressure reaches.
+Box initial_nodes(const Scenario& scenario);
+
 /// Takes cleared fields to the scenario's initial pressure, at rest. A step also needs the fields just before
 /// that, which are those just after it, mirrored in time. So the job's own kernels work them out.
 ///

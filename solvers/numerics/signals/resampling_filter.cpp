@@ -13,8 +13,9 @@ constexpr KaiserWindow kResamplingWindow(7.9);
 
 }  // namespace
 
-ResamplingFilter::ResamplingFilter(double steps_per_record)
+ResamplingFilter::ResamplingFilter(double steps_per_record, double image)
     : steps_per_record_(steps_per_record),
+      image_(image),
       reach_(kHalfWidth * std::max(steps_per_record, 1.0)),
       cutoff_((1 + kPassband) / 2 / std::max(steps_per_record, 1.0)) {}
 
@@ -36,8 +37,11 @@ bool ResamplingFilter::is_complete(Index record, Index steps_taken) const {
 }
 
 double ResamplingFilter::weight(Index record, Index step) const {
-  const double steps = distance(record, step);
-  return cutoff_ * sinc(cutoff_ * steps) * kResamplingWindow(steps / reach_);
+  const auto at = [&](double steps) {
+    return cutoff_ * sinc(cutoff_ * steps) * kResamplingWindow(steps / reach_);
+  };
+  const double own = at(distance(record, step));
+  return image_ != 0 && step > 0 ? own + image_ * at(distance(record, -step)) : own;
 }
 
 }  // namespace undula

@@ -10,8 +10,8 @@ class ResamplingFilter {
  public:
   static constexpr double kPassband = 0.75;
 
-  /// `steps_per_record` need not be whole.
-  explicit ResamplingFilter(double steps_per_record);
+  /// `steps_per_record` need not be whole. For `image`, see TimeWarp::Timing.
+  explicit ResamplingFilter(double steps_per_record, double image = 0);
 
   /// How many steps it reaches to either side of a record.
   double reach() const { return reach_; }
@@ -37,6 +37,7 @@ class ResamplingFilter {
   }
 
   double steps_per_record_;
+  double image_;
   double reach_;
   double cutoff_;  ///< As a share of the steps' Nyquist frequency.
 };

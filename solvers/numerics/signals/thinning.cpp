@@ -52,6 +52,8 @@ double top_of(const Waveform& waveform, const Scenario& scenario) {
 }  // namespace
 
 Thinning::Thinning(const Scenario& scenario) {
+  // An initial pressure may have any tone.
+  if (scenario.initial) return;
   const Waveform* previous = nullptr;
   for (const Source& source : scenario.sources) {
     if (std::exchange(previous, source.waveform.get()) != source.waveform.get())

@@ -69,9 +69,11 @@ TimeWarp::Block TimeWarp::block_holding(Index sample) const {
 
 TimeWarp::Transform::Transform(const TimeWarp& warp, const Block& block)
     : block_(block),
+      image_(warp.timing_.image),
+      mirrored_(image_ != 0 && block.from == 0 ? warp.margin_at(block.first) : 0),
       size_(warp.accuracy().padding *
-            static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(block.to - block.from)))),
-      middle_((block.from + block.to) / 2),
+            static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(block.to - block.from + mirrored_)))),
+      middle_((block.from - mirrored_ + block.to) / 2),
       keeps_sum_(warp.direction_ == Direction::into_steps && block.first == 0),
       fft_(size_) {
   const Accuracy accuracy = warp.accuracy();
@@ -113,6 +115,7 @@ std::vector<double> TimeWarp::Transform::warp(std::span<const double> signals) c
   const auto sample_at = [&](Index sample) -> Value& { return sample_in(warped, sample); };
   for (Index n = 0; n < std::ssize(signals) / kSignals; ++n)
     std::memcpy(&sample_at(block_.from + n), &signals[n * kSignals], sizeof(Value));
+  for (Index n = 1; n <= mirrored_; ++n) sample_at(-n) = image_ * sample_at(n);
   fft_.forward<Value>(warped);
   // The taps reach round both ends of the lines.
   const Index first_tap = lines_.front().first_tap;
@@ -170,6 +173,8 @@ std::vector<double> TimeWarp::Transform::transposed(std::span<const double> bund
   }
   spectrum.front().imaginary = spectrum.back().imaginary = BundleSample{};
   fft_.inverse<BundleSample>(spectrum);
+  for (Index n = 1; n <= mirrored_; ++n)
+    sample_in(spectrum, n) = sample_in(spectrum, n) + image_ * sample_in(spectrum, -n);
   std::vector<double> signals((block_.to - block_.from) * kInBundle);
   for (Index n = 0; n < block_.to - block_.from; ++n)
     std::memcpy(&signals[n * kInBundle], &sample_in(spectrum, block_.from + n), sizeof(BundleSample));

@@ -28,6 +28,9 @@ class TimeWarp {
     double interval = 1;
     double lag = 0;
     bool of_half_step_means = false;  ///< The samples are such means, which dull a signal.
+    /// Before its start a signal is its own mirror image times this. One that starts at rest is even or odd,
+    /// and would otherwise jump.
+    double image = 0;
   };
 
   /// The samples [first, end) of the result follow from the samples [from, to) of the signal.
@@ -73,8 +76,10 @@ class TimeWarp {
     }
 
     Block block_;
-    Index size_;    ///< Of the FFT.
-    Index middle_;  ///< The sample that the FFT has at its origin.
+    double image_;
+    Index mirrored_;  ///< The samples of that image which count.
+    Index size_;      ///< Of the FFT.
+    Index middle_;    ///< The sample that the FFT has at its origin.
     bool keeps_sum_;
     RealFft fft_;
     std::vector<Line> lines_;

@@ -8,7 +8,7 @@
 namespace undula::acoustic {
 namespace {
 
-using Directed = AnisotropicScheme<2>;  // the numbering is the same at any radius
+using Directed = AnisotropicScheme;
 
 /// The square of the speed over that along the axis, by powers of the squared cosine t.
 struct SpeedLaw {
@@ -42,7 +42,8 @@ struct SpeedLaw {
 /// What the cell around a site holds, vacuum aside.
 struct DirectedMean {
   SpeedLaw law;
-  Vec3 axis{0, 0, 1};  ///< Of the part that is most anisotropic.
+  Vec3 axis{0, 0, 1};        ///< Of the part that is most anisotropic.
+  double anellipticity = 0;  ///< The size of epsilon - delta.
   double density = 0;
   double share = 0;
 
@@ -53,6 +54,7 @@ struct DirectedMean {
           if (substance.density == 0) return;
           share += part;
           density += part * substance.density;
+          anellipticity += part * std::abs(substance.epsilon - substance.delta);
           const SpeedLaw own = SpeedLaw::of(substance);
           for (int n = 0; n <= Directed::kDegree; ++n)
             law.powers[n] += part * substance.density * own.powers[n];
@@ -68,7 +70,7 @@ struct DirectedMean {
 }  // namespace
 
 AnisotropicAcoustic::AnisotropicAcoustic(const Scenario& scenario) : Acoustic(scenario, WithoutScheme{}) {
-  kernel_radius() == 2 ? stepping_.adopt<AnisotropicScheme<2>>() : stepping_.adopt<AnisotropicScheme<4>>();
+  stepping_.adopt<Directed>();
   stepping_.slots = Directed::kMechanisms;
   add_flow();
   for (int c = 0; c < 3; ++c) {
@@ -78,7 +80,7 @@ AnisotropicAcoustic::AnisotropicAcoustic(const Scenario& scenario) : Acoustic(sc
   }
   // Only the pressure's energy is a sum of squares, which smoothing is sure to lessen.
   stepping_.viscous_phase = 1;
-  stepping_.values_moved = 24 + 2 * mechanisms() + (scenario.has_models() ? coefficient_count() : 0);
+  stepping_.values_moved = 26 + 2 * mechanisms() + (scenario.has_models() ? coefficient_count() : 0);
 }
 
 std::vector<MonitoredField> AnisotropicAcoustic::derived_fields() const {
@@ -110,6 +112,10 @@ void AnisotropicAcoustic::write_coefficients(const PointMedium& medium, const In
   node.law.powers[0] -= node.law.least();
   const double buoyancy = node.share > 0 ? -step_per_spacing() * square(node.share) / node.density : 0;
   const std::span own = out.subspan(Acoustic::coefficient_count());
+  const double kSmoothing = atof(getenv("SM"));
+  own[Directed::kSmoothing] = medium.at_node.bulk.unrelaxed > 0
+                                  ? kSmoothing * node.anellipticity * fastest_speed() * step_per_spacing()
+                                  : 0;
   std::ranges::copy(frame_.to_storage(node.axis), &own[Directed::kAxis]);
   for (int n = 0; n <= Directed::kDegree; ++n) own[Directed::kPolynomial + n] = buoyancy * node.law.powers[n];
 }

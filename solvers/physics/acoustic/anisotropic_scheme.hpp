@@ -10,16 +10,18 @@ namespace undula::acoustic {
 /// energy that is positive for any tilt and delta.
 ///
 /// VelocityScheme takes the part of that energy that the slowest direction has. The rest lies on the nodes,
-/// where centred differences give all of u.
-template <int kStencilRadius>
+/// where centred differences give all of u. Unless the rock is elliptic, waves that cross make ripples a few
+/// cells long, which steps of a finite length would feed. So an eighth difference of the pressure takes those
+/// away.
 struct AnisotropicScheme : BasicScheme {
-  using Isotropic = VelocityScheme<kStencilRadius, MediumForm::relaxing>;
-  enum Field { kP = 0, kV = 1, kNodeFlow = 4, kImpulse = 7, kMechanisms = 10 };
-  /// They follow those of the isotropic scheme: the axis, and a polynomial in the squared cosine to it.
-  enum Coefficient { kAxis = 0, kPolynomial = 3, kDegree = 4, kCount = 8 };
+  using Isotropic = VelocityScheme<kWidestRadius, MediumForm::relaxing>;
+  enum Field { kP = 0, kV = 1, kNodeFlow = 4, kImpulse = 7, kRipple = 10, kMechanisms = 11 };
+  /// They follow those of the isotropic scheme: the axis, a polynomial in the squared cosine to it, and the
+  /// share of the shortest wave that a step takes away.
+  enum Coefficient { kAxis = 0, kPolynomial = 3, kDegree = 4, kSmoothing = 8, kCount = 9 };
 
-  static constexpr int kRadius = kStencilRadius;
-  static constexpr int kFields = 7;  ///< Only half 0 has to do with the impulse.
+  static constexpr int kRadius = kWidestRadius;  ///< At any order; a lower one has weights of zero.
+  static constexpr int kFields = 7;              ///< Those that both halves read.
   static constexpr int kLayerMemories = 2;
   static constexpr int kReach = 2 * kRadius;
   static constexpr std::array<Phase, 2> kPhases{{{{kV, kImpulse}}, {{kP, kP + 1}}}};
@@ -41,14 +43,17 @@ struct AnisotropicScheme : BasicScheme {
       UNDULA_UNROLL
       for (int a = 0; a < 3; ++a) impulse[a] = site.value(kImpulse + a) + centred_slope(site, kP, a);
       const auto flow = flow_of(site, impulse);
+      const auto ripple =
+          own(site, kSmoothing) * (ripple_along(site, 0) + ripple_along(site, 1) + ripple_along(site, 2));
       Isotropic::template update<0>(site);
+      site.store(kRipple, ripple);
       UNDULA_UNROLL
       for (int a = 0; a < 3; ++a) {
         site.store(kImpulse + a, impulse[a]);
         site.store(kNodeFlow + a, flow[a]);
       }
     } else {
-      const auto now = site.value(kP);
+      const auto now = site.value(kP) - site.value(kRipple);
       const auto of_nodes = centred_slope(site, kNodeFlow, 0) + centred_slope(site, kNodeFlow + 1, 1) +
                             centred_slope(site, kNodeFlow + 2, 2);
       site.store(
@@ -57,36 +62,49 @@ struct AnisotropicScheme : BasicScheme {
   }
 
  private:
-  static UNDULA_INLINE constexpr double weight_at(int r) {
-    if (kRadius == 2) return (r == 1 ? 8 : -1) / 12.0;
-    return (r == 1 ? 672 : (r == 2 ? -168 : (r == 3 ? 32 : -3))) / 840.0;
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack own(const Site& site, int coefficient) {
+    return site.coefficient(Isotropic::kBulk + 1 + site.mechanisms() + coefficient);
+  }
+
+  /// It is the pressure itself for the shortest wave.
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack ripple_along(const Site& site, int axis) {
+    const auto twice = site.value(kP) + site.value(kP);
+    auto sum = Site::Pack::all(0);
+    UNDULA_UNROLL
+    for (int r = 1; r <= kRadius; ++r) {
+      const double weight = (r == 1 ? -56 : (r == 2 ? 28 : (r == 3 ? -8 : 1))) / 256.0;
+      sum = fma(Site::Pack::all(weight), (site.neighbour(kP, axis, r) + site.neighbour(kP, axis, -r)) - twice,
+                sum);
+    }
+    return sum;
   }
 
   template <class Site>
   static UNDULA_INLINE typename Site::Pack centred_slope(const Site& site, int field, int axis) {
     auto sum = Site::Pack::all(0);
     UNDULA_UNROLL
-    for (int r = 1; r <= kRadius; ++r)
-      sum = fma(Site::Pack::all(weight_at(r)),
-                site.neighbour(field, axis, r) - site.neighbour(field, axis, -r), sum);
+    for (int r = 1; r <= kRadius; ++r) {
+      const double weight = (r == 1 ? 672 : (r == 2 ? -168 : (r == 3 ? 32 : -3))) / 840.0;
+      sum =
+          fma(Site::Pack::all(weight), site.neighbour(field, axis, r) - site.neighbour(field, axis, -r), sum);
+    }
     return site.scale(axis, kOnNode) * sum;
   }
 
   /// The gradient of |u|^2 f(t) / 2, for the polynomial f and the squared cosine t.
   template <class Site, class Pack>
   static UNDULA_INLINE std::array<Pack, 3> flow_of(const Site& site, const std::array<Pack, 3>& u) {
-    const auto own = [&](int n) UNDULA_LAMBDA {
-      return site.coefficient(Isotropic::kBulk + 1 + site.mechanisms() + n);
-    };
-    const std::array<Pack, 3> axis{own(kAxis), own(kAxis + 1), own(kAxis + 2)};
+    const std::array<Pack, 3> axis{own(site, kAxis), own(site, kAxis + 1), own(site, kAxis + 2)};
     const Pack along = fma(axis[2], u[2], fma(axis[1], u[1], axis[0] * u[0]));
     const Pack t = along * along / fma(u[2], u[2], fma(u[1], u[1], fma(u[0], u[0], Pack::all(1e-36))));
-    Pack value = own(kPolynomial + kDegree);
+    Pack value = own(site, kPolynomial + kDegree);
     Pack slope = Pack::all(0);
     UNDULA_UNROLL
     for (int n = kDegree - 1; n >= 0; --n) {
       slope = fma(slope, t, value);
-      value = fma(value, t, own(kPolynomial + n));
+      value = fma(value, t, own(site, kPolynomial + n));
     }
     const Pack of_u = value - t * slope;
     const Pack of_axis = slope * along;

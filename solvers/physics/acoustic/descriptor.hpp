@@ -12,7 +12,7 @@ namespace undula::acoustic {
 
 const PhysicsDescriptor& descriptor();
 
-using Schemes = InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>, NonlinearScheme<2>,
-                            NonlinearScheme<4>, AnisotropicScheme<2>, AnisotropicScheme<4>>;
+using Schemes =
+    InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>, NonlinearScheme, AnisotropicScheme>;
 
 }  // namespace undula::acoustic

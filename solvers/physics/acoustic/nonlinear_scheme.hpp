@@ -6,16 +6,15 @@ namespace undula::acoustic {
 
 /// VelocityScheme in a fluid that stiffens as it is compressed: dp/dt = -K (1 + 2 beta p / K) div v, with
 /// beta = 1 + B / 2A. That is Westervelt's equation. Where a wave has steepened to a few cells, a viscosity
-/// takes away what a shock would. It goes with the slope of the pressure and acts by the highest difference,
-/// so it leaves weak or smooth waves alone.
-template <int kStencilRadius>
+/// takes away what a shock would. It goes with the seventh difference of the pressure, so it leaves weak or
+/// smooth waves alone.
 struct NonlinearScheme : BasicScheme {
-  using Linear = VelocityScheme<kStencilRadius, MediumForm::relaxing>;
+  using Linear = VelocityScheme<kWidestRadius, MediumForm::relaxing>;
   enum Field { kP = 0, kV = 1, kShockLoss = 4, kMechanisms = 5 };
   /// They follow those of the linear scheme. The first is beta / K.
   enum Coefficient { kStiffening = 0, kViscosity = 1, kCount = 2 };
 
-  static constexpr int kRadius = kStencilRadius;
+  static constexpr int kRadius = kWidestRadius;  ///< At any order; a lower one has weights of zero.
   static constexpr int kFields = 5;
   static constexpr int kLayerMemories = 2;
   static constexpr int kArraysInMechanism = 1;
@@ -48,28 +47,24 @@ struct NonlinearScheme : BasicScheme {
   }
 
  private:
-  /// Of a difference of the order 2 kRadius that is 1 for the shortest wave.
-  static UNDULA_INLINE constexpr double weight_at(int r) {
-    if (kRadius == 2) return (r == 1 ? -4 : 1) / 16.0;
-    return (r == 1 ? -56 : (r == 2 ? 28 : (r == 3 ? -8 : 1))) / 256.0;
+  /// What the viscosity carries from a point, which may be the one before, to the next along an axis.
+  template <class Site, class Pack>
+  static UNDULA_INLINE Pack viscous_flow(const Site& site, const Pack& viscosity, int axis, int from) {
+    // More would take the time step past its limit.
+    constexpr double kMostRate = 0.03;
+    const auto fall = [&](int r) UNDULA_LAMBDA {
+      return site.neighbour(kP, axis, from + 1 - r) - site.neighbour(kP, axis, from + r);
+    };
+    const Pack ripple =
+        fma(Pack::all(35), fall(1), fma(Pack::all(-21), fall(2), Pack::all(7) * fall(3))) - fall(4);
+    const Pack rate = viscosity * abs(ripple);
+    return fall(1) * (rate / fma(rate, Pack::all(1 / kMostRate), Pack::all(1)));
   }
 
   template <class Site, class Pack>
   static UNDULA_INLINE Pack shock_loss(const Site& site, const Pack& viscosity, int axis) {
-    // More would take the time step past its limit.
-    constexpr double kMostLoss = 0.12;
-    const Pack here = site.value(kP);
-    Pack ripple = Pack::all(0);
-    Pack variation = Pack::all(0);
-    UNDULA_UNROLL
-    for (int r = 1; r <= kRadius; ++r) {
-      const Pack above = site.neighbour(kP, axis, r) - here;
-      const Pack below = site.neighbour(kP, axis, -r) - here;
-      ripple = fma(Pack::all(weight_at(r)), above + below, ripple);
-      variation = variation + (abs(above) + abs(below));
-    }
-    const Pack rate = viscosity * variation * site.scale(axis, kOnNode);
-    return ripple * (rate / fma(rate, Pack::all(1 / kMostLoss), Pack::all(1)));
+    const Pack here = viscosity * site.scale(axis, kOnNode);
+    return viscous_flow(site, here, axis, 0) - viscous_flow(site, here, axis, -1);
   }
 };
 

@@ -48,6 +48,11 @@ class KeyReader {
     const std::string rest = path.substr(std::min(dot + 1, path.size()));
     std::vector<Region> regions;
     Key key{name, path};
+    if (scenario_.initial) {
+      if (folded(path) != "initial.p")
+        throw InputError("a job with an initial pressure has a gradient only by that, as initial.p");
+      return {name, "initial.p", 0, nullptr, true, scenario_.grid.nodes_in(scenario_.grid.region())};
+    }
     if (folded(path.substr(0, dot)) == "materials") {
       regions = read_property(rest, key);
     } else if (folded(path.substr(0, dot)) == "geometry") {

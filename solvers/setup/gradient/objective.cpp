@@ -26,7 +26,9 @@ DataShape shape_of(const Scenario& scenario, const GradientRequest::Term& term, 
   shape.positions_in = [&scenario, monitor = term.monitor](Index shot) {
     std::vector<Vec3> positions =
         scenario.positions_in(shot, std::get<Probe>(scenario.monitors[monitor].points));
-    positions.insert(positions.begin(), scenario.sources.front().region.center() + scenario.shift_of(shot));
+    positions.insert(positions.begin(), scenario.sources.empty() ? Vec3{}
+                                                                 : scenario.sources.front().region.center() +
+                                                                       scenario.shift_of(shot));
     return positions;
   };
   return shape;
@@ -42,7 +44,7 @@ class ObjectiveBuilder {
         physics_(make_physics(scenario_)) {}
 
   void check_job() const {
-    if (scenario_.sources.empty()) at_.error("gradient: the job has no source");
+    if (scenario_.sources.empty() && !scenario_.initial) at_.error("gradient: the job has no source");
     if (physics_->stepping().has_cuts)
       at_.error(
           "gradient: there is none yet for a medium with surfaces between solid, liquid, gas and vacuum; a "
@@ -52,7 +54,8 @@ class ObjectiveBuilder {
       at_.error(
           "gradient: there is one for anisotropy only in an elastic job whose axes of symmetry lie along the "
           "grid's");
-    if (scenario_.initial) at_.error("gradient: there is none yet for a job with an 'initial' pressure");
+    if (scenario_.sources.empty() && given_.mute)
+      at_["mute"].error("mute: it goes by the offset from a source, and there is none");
     if (scenario_.grid.has_bloch_walls())
       at_.error("gradient: there is none yet for Bloch walls, as an oblique wave on a periodic grid has");
     if (draft_.description.checkpoint)
@@ -104,6 +107,12 @@ class ObjectiveBuilder {
               name));
           return std::nullopt;
         }
+        if (scenario_.initial && (series.variables[variable].name != "p" ||
+                                  scenario_.monitors[monitor].kind != MonitorKind::probe)) {
+          at_["of"].error(fmt::format(
+              "of: by an initial pressure there is a gradient only of a probe's p, and not of '{}'", name));
+          return std::nullopt;
+        }
         if (has_a_gradient(scenario_.monitors[monitor].kind))
           return GradientRequest::Term{name, monitor, variable};
         at_["of"].error(fmt::format(
@@ -147,7 +156,7 @@ void resolve_objective(Draft& draft) {
   if (!draft.description.gradient) return;
   ObjectiveBuilder builder(draft);
   builder.check_job();
-  if (!draft.scenario.sources.empty()) draft.scenario.gradient = builder.build();
+  if (!draft.scenario.sources.empty() || draft.scenario.initial) draft.scenario.gradient = builder.build();
 }
 
 }  // namespace undula

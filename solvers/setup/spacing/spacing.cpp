@@ -68,13 +68,14 @@ void choose_automatically(Draft& draft, Origin& origin) {
   resolve_medium(trial);
   resolve_circuits(trial);
   resolve_sources(trial);
+  resolve_initial(trial);
   if (draft.purpose == Purpose::modes || (copy.modes && copy.sources.empty())) prepare_for_modes(trial);
   resolve_losses(trial);
   if (trial.grid_known && trial.materials_known && scenario.band.high > 0)
     return choose_spacing(scenario, longest_path(trial), grid);
   // The real stages report what stood in the way.
   grid.spacing = (1.0 / 64) * (grid.max - grid.min);
-  if (copy.sources.empty() && !copy.modes && draft.root["sources"].usable())
+  if (copy.sources.empty() && !copy.modes && !copy.initial && draft.root["sources"].usable())
     draft.root["grid"]["spacing"].error(
         "spacing: 'auto' goes by the band of the sources, and there is none; add one, or give a length");
 }
