@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "solvers/backends/buffer.hpp"
 #include "solvers/engine/step_watcher.hpp"
 #include "solvers/gradient/point_coefficients.hpp"
 #include "solvers/gradient/symmetric_form.hpp"

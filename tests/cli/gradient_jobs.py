@@ -64,9 +64,21 @@ def mechanical_cases():
     elastic = {VP: rough(2500), VS: rough(1400, seed=1), DENSITY: rough(2000, seed=2)}
     # The lowest Q has the fastest unrelaxed speed.
     lossy = {QP: 1 / rough(1 / 40, seed=3), QS: 1 / rough(1 / 25, seed=4)}
+    thomsen = {
+        f"materials.earth.{name}": rough(level, seed=seed)
+        for seed, (name, level) in enumerate({"epsilon": 0.2, "delta": 0.05, "gamma": 0.1}.items())
+    }
+    fractured = solid(boundaries={"z_min": "free"})
+    fractured["materials"]["earth"] |= {"epsilon": 0.1, "tilt": 90, "qp": 40, "qs": 25}
     two = earth()
     two["sources"].append(two["sources"][0] | {"position": [120, 0, 80]})
     return {
+        "thomsen": (
+            solid(fields=("vz", "vy")),
+            thomsen | {VS: rough(1400, seed=1)},
+            ["rx/vz", "rx/vy"],
+        ),
+        "fractured": (fractured, {"materials.earth.delta": -0.05, VS: 1400.0}, ["rx/vz"]),
         "pressure": (two, {VP: rough(2500)}, ["rx/p"]),
         "walls": (
             earth(**walls(z_min="free", z_max="rigid", x="periodic")),

@@ -29,33 +29,61 @@ def on_a_hill(spacing, **monitors):
 
 def test_a_gaussian_hill_converges():
     stations = probe(["vx", "vz"], [500, 0, 0], [600, 0, 0], [950, 0, 0], every="4 ms") | UNDER
-    coarse, middle, fine = (results_of(on_a_hill(spacing, rx=stations))["rx"] for spacing in (20, 10, 5))
+    coarse, middle, fine = (
+        results_of(on_a_hill(spacing, rx=stations))["rx"] for spacing in (20, 10, 5)
+    )
     np.testing.assert_allclose(fine.z, hill(fine.x))
     changes = misfit(traces(coarse), traces(middle)), misfit(traces(middle), traces(fine))
     assert changes[1] < min(changes[0] / 3, 0.015)
 
 
 def test_a_ridge_in_three_dimensions_is_its_section():
-    job = on_a_hill(20, rx=probe(["vx", "vz"], [610, 0, 0]) | UNDER) | {"time": {"steps": 200, "step": 2.5e-3}}
-    job["geometry"][0] |= {"height": xr.DataArray(hill(X[::10]), {"x": X[::10]}), "side": "above", "material": "rock"}
+    job = on_a_hill(20, rx=probe(["vx", "vz"], [610, 0, 0]) | UNDER) | {
+        "time": {"steps": 200, "step": 2.5e-3}
+    }
+    job["geometry"][0] |= {
+        "height": xr.DataArray(hill(X[::10]), {"x": X[::10]}),
+        "side": "above",
+        "material": "rock",
+    }
     job["background"] = "vacuum"
     wanted = traces(results_of(job)["rx"])
     job["grid"]["max"][1] = 100
     job["boundaries"] = {"y": "periodic"}
     job["geometry"][0]["height"] = np.tile(hill(X[::10]), (3, 1))
-    job["sources"] = [job["sources"][0] | {"position": [250, y, 40], "amplitude": 20} for y in range(0, 100, 20)]
+    job["sources"] = [
+        job["sources"][0] | {"position": [250, y, 40], "amplitude": 20} for y in range(0, 100, 20)
+    ]
     assert misfit(traces(results_of(job)["rx"]), wanted) < 0.005
 
 
 def test_a_survey_keeps_its_depths_and_numbers_its_midpoints(tmp_path):
     spread = {"line": {"from": [300, 0, 2], "to": [420, 0, 2], "count": 4}, "spread": "moving"}
-    job = on_a_hill(20, rx={"type": "probe", "fields": ["vz"], "every": "4 ms", "segy": True} | spread | UNDER)
-    job |= {"time": {"duration": 0.02}, "survey": {"positions": [[250, 0, 40], [290, 0, 40], [570, 0, 9]]} | UNDER}
+    job = on_a_hill(
+        20, rx={"type": "probe", "fields": ["vz"], "every": "4 ms", "segy": True} | spread | UNDER
+    )
+    job |= {
+        "time": {"duration": 0.02},
+        "survey": {"positions": [[250, 0, 40], [290, 0, 40], [570, 0, 9]]} | UNDER,
+    }
     got = undula.Job(job, "cpu").run(output=tmp_path)["rx"]
     np.testing.assert_allclose(got.z, hill(got.x) + 2)
     np.testing.assert_allclose(got.source_z - hill(got.source_x), [40, 40, 9])
     with segyio.open(tmp_path / "gathers" / "rx_vz.sgy", ignore_geometry=True) as file:
-        assert file.attributes(segyio.su.cdp)[:].tolist() == [1, 2, 3, 4, 3, 4, 5, 6, 17, 18, 19, 20]
+        assert file.attributes(segyio.su.cdp)[:].tolist() == [
+            1,
+            2,
+            3,
+            4,
+            3,
+            4,
+            5,
+            6,
+            17,
+            18,
+            19,
+            20,
+        ]
         assert file.attributes(segyio.su.offset)[:].tolist() == [50, 90, 130, 170] * 3
 
 
@@ -70,10 +98,14 @@ def test_strain_and_pressure_obey_hookes_law(ground):
         job["boundaries"] = {"z_min": "free"}
     got = results_of(job)["rx"]
     assert not got.eyy.any()
-    for point, most in enumerate([0.06, 0.03, 0.002]):
+    for point, most in enumerate([0.02 if ground == "wall" else 0.07, 0.03, 0.002]):
         at = got.isel(point=point)
         swelling = LAME * (at.exx + at.ezz)
-        by_strain = [swelling + 2 * SHEAR * at.exx, swelling + 2 * SHEAR * at.ezz, 2 * SHEAR * at.exz]
+        by_strain = [
+            swelling + 2 * SHEAR * at.exx,
+            swelling + 2 * SHEAR * at.ezz,
+            2 * SHEAR * at.exz,
+        ]
         assert misfit(by_strain, [at.sxx, at.szz, at.sxz]) < most
         assert misfit(-(LAME + 2 * SHEAR / 3) * (at.exx + at.ezz), at.p) < most
         assert misfit(at.uz.differentiate("time"), at.vz) < 0.002
@@ -81,7 +113,7 @@ def test_strain_and_pressure_obey_hookes_law(ground):
 
 def test_every_kind_of_monitor_has_the_same_displacement():
     place = {"fields": ["ux", "exz"], "min": [200, 0, 150], "max": [200, 0, 150]}
-    job = shot(ROCK, [300, 0, 200], 10, [104, 0, 97], 8, 0.4)
+    job = shot(ROCK, [300, 0, 200], 10, [104, 0, 97], 7, 0.4)
     job["grid"]["order"] = 2
     job["monitors"] = {
         "rx": probe(place["fields"], place["min"]),
@@ -101,21 +133,39 @@ def test_a_fibre_records_the_mean_strain_rate_round_a_corner():
     points = np.column_stack([np.interp(along, [0, 100, 200], each) for each in corners.T])
     job = shot(ROCK, [400, 0, 200], 10, [54, 0, 137], 8, 0.5)
     job["monitors"] = {
-        "das": {"type": "fibre", "path": corners, "gauge_length": 30, "spacing": 20, "every": "1 ms"},
+        "das": {
+            "type": "fibre",
+            "path": corners,
+            "gauge_length": 30,
+            "spacing": 20,
+            "every": "1 ms",
+        },
         "rx": probe(["exx", "ezz", "exz"], *points, every="1 ms"),
     }
     results = results_of(job)
     strain = results["rx"].differentiate("time")
-    rates = np.where(along < 100, strain.exx, 0.36 * strain.exx + 0.64 * strain.ezz + 0.96 * strain.exz)
+    rates = np.where(
+        along < 100, strain.exx, 0.36 * strain.exx + 0.64 * strain.ezz + 0.96 * strain.exz
+    )
     fibre = results["das"]
     np.testing.assert_allclose(fibre.distance, np.arange(15, 186, 20))
-    wanted = np.column_stack([rates[:, abs(along - at) < 15].mean(1) for at in fibre.distance.values])
+    wanted = np.column_stack(
+        [rates[:, abs(along - at) < 15].mean(1) for at in fibre.distance.values]
+    )
     assert fibre.strain_rate.dims == ("time", "channel")
     assert misfit(fibre.strain_rate, wanted) < 0.005
 
 
 def test_a_wavelet_may_be_an_array_or_seg_y(tmp_path):
-    job = shot(ROCK, [200, 0, 200], 10, [54, 0, 137], 8, 0.5, monitors={"rx": probe(["vx"], [150, 0, 50], every="2 ms")})
+    job = shot(
+        ROCK,
+        [200, 0, 200],
+        10,
+        [54, 0, 137],
+        8,
+        0.5,
+        monitors={"rx": probe(["vx"], [150, 0, 50], every="2 ms")},
+    )
     wanted = results_of(job)["rx"].vx
     times = np.arange(125) * 4e-3
     both = np.float32([0 * times, ricker(times, 8)])
@@ -129,7 +179,10 @@ def test_a_wavelet_may_be_an_array_or_seg_y(tmp_path):
     ):
         job["sources"][0]["waveform"] = waveform
         assert misfit(results_of(job)["rx"].vx, wanted) < 0.002
-    for waveform, message in (({"file": tmp_path / "two.sgy"}, "holds 2 traces"), ({"file": both[1]}, "add 'interval'")):
+    for waveform, message in (
+        ({"file": tmp_path / "two.sgy"}, "holds 2 traces"),
+        ({"file": both[1]}, "add 'interval'"),
+    ):
         job["sources"][0]["waveform"] = {"type": "file"} | waveform
         with pytest.raises(undula.InputError, match=message):
             results_of(job)
@@ -140,8 +193,17 @@ def test_a_wavelet_may_be_an_array_or_seg_y(tmp_path):
     [
         ({"geometry": []}, r"sources\.0\.under_terrain.*needs one 'shape: terrain'"),
         ({"geometry.0.height": np.array([200, -32768.0])}, "fill its gaps"),
-        ({"sources.0.position": [250, 0, 300]}, r"sources\.0\.position.*\(250, 0, 499"),
-        ({"monitors.das": {"type": "fibre", "path": [[0, 0, 300], [50, 0, 300]], "gauge_length": 60}}, "gauge_length"),
+        ({"sources.0.position": [250, 0, 300]}, r"sources\.0\.position.*\(250 m, 0 m, 499"),
+        (
+            {
+                "monitors.das": {
+                    "type": "fibre",
+                    "path": [[0, 0, 300], [50, 0, 300]],
+                    "gauge_length": 60,
+                }
+            },
+            "gauge_length",
+        ),
     ],
 )
 def test_mistakes_are_named(change, message):

@@ -115,7 +115,7 @@ std::vector<double> TimeWarp::Transform::warp(std::span<const double> signals) c
   const auto sample_at = [&](Index sample) -> Value& { return sample_in(warped, sample); };
   for (Index n = 0; n < std::ssize(signals) / kSignals; ++n)
     std::memcpy(&sample_at(block_.from + n), &signals[n * kSignals], sizeof(Value));
-  for (Index n = 1; n <= mirrored_; ++n) sample_at(-n) = image_ * sample_at(n);
+  for (Index n = 1; n <= mirrored_; ++n) sample_at(-n) = sample_at(n) * image_;
   fft_.forward<Value>(warped);
   // The taps reach round both ends of the lines.
   const Index first_tap = lines_.front().first_tap;
@@ -174,7 +174,7 @@ std::vector<double> TimeWarp::Transform::transposed(std::span<const double> bund
   spectrum.front().imaginary = spectrum.back().imaginary = BundleSample{};
   fft_.inverse<BundleSample>(spectrum);
   for (Index n = 1; n <= mirrored_; ++n)
-    sample_in(spectrum, n) = sample_in(spectrum, n) + image_ * sample_in(spectrum, -n);
+    sample_in(spectrum, n) = sample_in(spectrum, n) + sample_in(spectrum, -n) * image_;
   std::vector<double> signals((block_.to - block_.from) * kInBundle);
   for (Index n = 0; n < block_.to - block_.from; ++n)
     std::memcpy(&signals[n * kInBundle], &sample_in(spectrum, block_.from + n), sizeof(BundleSample));

@@ -112,7 +112,8 @@ void AnisotropicAcoustic::write_coefficients(const PointMedium& medium, const In
   node.law.powers[0] -= node.law.least();
   const double buoyancy = node.share > 0 ? -step_per_spacing() * square(node.share) / node.density : 0;
   const std::span own = out.subspan(Acoustic::coefficient_count());
-  const double kSmoothing = atof(getenv("SM"));
+  // A third of this keeps the ripples from growing in a patchwork of rocks between walls.
+  constexpr double kSmoothing = 0.1;
   own[Directed::kSmoothing] = medium.at_node.bulk.unrelaxed > 0
                                   ? kSmoothing * node.anellipticity * fastest_speed() * step_per_spacing()
                                   : 0;
