@@ -18,6 +18,7 @@ constexpr int kFitFrequencies = 25;
 struct Poles {
   double permittivity = 1;
   std::vector<Pole> poles;
+  bool holds_permittivity = false;
 
   std::complex<double> at(double omega) const {
     std::complex<double> sum = permittivity;
@@ -27,7 +28,8 @@ struct Poles {
 
   /// Those that are zero stay so, and the others stay positive.
   std::vector<double*> free_figures() {
-    std::vector<double*> figures{&permittivity};
+    std::vector<double*> figures;
+    if (!holds_permittivity) figures.push_back(&permittivity);
     for (Pole& pole : poles) {
       for (double* figure : {&pole.strength, &pole.friction, &pole.stiffness}) {
         if (*figure > 0) figures.push_back(figure);
@@ -76,6 +78,29 @@ class PoleFit {
       if (auto fit = refined({std::max(left_out, 1.0), {by_effect.begin(), end}})) return fit;
     }
     return std::nullopt;
+  }
+
+  /// Moves what it can from the pole of the highest frequency into the permittivity, since the time step goes
+  /// with the root of that.
+  Poles quickened(Poles poles) const {
+    constexpr double kGrowth = 1.25;
+    constexpr int kMostTries = 6;
+    for (int tries = 0; tries < kMostTries; ++tries) {
+      Poles trial = poles;
+      Pole& highest = *std::ranges::max_element(
+          trial.poles, {}, [](const Pole& pole) { return pole.stiffness / pole.inertia; });
+      const double left = 1 - (kGrowth - 1) * poles.permittivity * highest.stiffness / highest.strength;
+      if (left <= 0 || highest.stiffness < highest.inertia * square(omegas_.back())) break;
+      // This keeps the value and the slope at low frequencies.
+      highest.strength *= square(left);
+      highest.stiffness *= left;
+      trial.permittivity *= kGrowth;
+      trial.holds_permittivity = true;
+      const std::optional<Poles> fit = refined(trial);
+      if (!fit) break;
+      poles = *fit;
+    }
+    return poles;
   }
 
  private:
@@ -140,11 +165,11 @@ void use_fewer_poles(Substance& substance, const Band& band) {
   const auto has_inertia = [](const Pole& pole) { return pole.inertia > 0; };
   if (!substance.poles || !std::ranges::all_of(*substance.poles, has_inertia) || band.low <= 2 * margin)
     return;
-  const auto fit =
-      PoleFit({substance.permittivity, *substance.poles}, band.low - margin, band.high + margin).fewest();
-  if (!fit) return;
-  substance.permittivity = fit->permittivity;
-  substance.poles = std::make_shared<const std::vector<Pole>>(fit->poles);
+  const Poles given{substance.permittivity, *substance.poles};
+  const PoleFit fit(given, band.low - margin, band.high + margin);
+  const Poles found = fit.quickened(fit.fewest().value_or(given));
+  substance.permittivity = found.permittivity;
+  substance.poles = std::make_shared<const std::vector<Pole>>(found.poles);
 }
 
 }  // namespace undula

@@ -1,6 +1,7 @@
 #include "solvers/numerics/relaxation.hpp"
 
 #include <complex>
+#include <numeric>
 
 #include "solvers/core/constants.hpp"
 #include "solvers/numerics/linear_solve.hpp"
@@ -9,6 +10,9 @@ namespace undula {
 namespace {
 
 constexpr int kTableSteps = 32;
+constexpr int kFrequencies = 24;
+/// How far the fit reaches past each end of the band: its edges still carry energy, and a sine has to start.
+constexpr double kMargin = 1.5;
 
 double between(double low, double high, int n, int count) {
   return low * std::pow(high / low, n / (count - 1.0));
@@ -45,14 +49,13 @@ std::vector<double> fit_to_ones(const Matrix& rows, const std::vector<double>& w
 
 }  // namespace
 
-Relaxation::Relaxation(const Band& band, const std::vector<Loss>& losses, bool favours_high) {
+Relaxation::Relaxation(const Band& band, const std::vector<Loss>& losses, Economy economy) {
   constexpr double kWidestBand = 30;
   constexpr double kUsualSpan = 0.25;
   constexpr double kRatioBetweenRates = 4.5;
   if (losses.empty()) return;
-  // Half as wide again on each side: a band's edges still carry energy, and a sine has to start.
-  low_ = 2 * kPi * std::max(band.low, band.high / kWidestBand) / 1.5;
-  high_ = 2 * kPi * band.high * 1.5;
+  low_ = 2 * kPi * std::max(band.low, band.high / kWidestBand) / kMargin;
+  high_ = 2 * kPi * band.high * kMargin;
   // A loss that rises with frequency needs a mechanism above the band.
   double steepest = 0;
   for (const Loss& loss : losses) steepest = std::max(steepest, loss.exponent);
@@ -60,14 +63,21 @@ Relaxation::Relaxation(const Band& band, const std::vector<Loss>& losses, bool f
   const int count =
       std::clamp(1 + static_cast<int>(std::ceil(std::log(fastest / low_) / std::log(kRatioBetweenRates))), 3,
                  kMostMechanisms);
-  favours_high_ = favours_high && count > 3;
-  for (int n = 0; n < (favours_high_ ? 3 : count); ++n)
-    rates_.push_back(favours_high_ ? between(1.5 * low_, fastest, n, 3) : between(low_, fastest, n, count));
+  const bool has_constant_q = economy != Economy::none && std::ranges::all_of(losses, [](const Loss& loss) {
+                                return loss.exponent == 0;
+                              });
+  if (economy != Economy::within_the_band || !choose_fewer_rates(band, losses, fastest)) {
+    const bool takes_three = has_constant_q && count > 3;
+    weighting_ = takes_three ? Weighting::by_frequency : Weighting::even;
+    rates_.resize(takes_three ? 3 : count);
+    for (int n = 0; n < mechanisms(); ++n)
+      rates_[n] = between(takes_three ? kMargin * low_ : low_, fastest, n, mechanisms());
+  }
 
   for (const Loss& loss : losses) {
     double& most = tables_[loss.exponent].most;
     // A table that followed the greatest loss would let one sample change all the others.
-    most = std::max({most, loss_in_middle(loss), favours_high ? kUsualSpan : 0});
+    most = std::max({most, loss_in_middle(loss), has_constant_q ? kUsualSpan : 0});
   }
   for (auto& [exponent, table] : tables_) {
     for (int step = 0; step <= kTableSteps; ++step)
@@ -80,17 +90,72 @@ double Relaxation::loss_in_middle(const Loss& loss) const {
   return loss.at_reference * std::pow(std::sqrt(low_ * high_) / (2 * kPi * loss.reference), loss.exponent);
 }
 
+double Relaxation::tolerance_at(double omega) const {
+  constexpr double kInBand = 0.003;
+  constexpr double kAtMargin = 0.1;
+  const double outside = std::max({kMargin * low_ / omega, kMargin * omega / high_, 1.0});
+  return kInBand + kAtMargin * square(std::log(outside) / std::log(kMargin));
+}
+
+bool Relaxation::holds(const Band& band, const std::vector<Loss>& losses) const {
+  for (const Loss& loss : losses) {
+    // A loss's own reference moves a little with the time step, which in turn follows from this choice.
+    const double most = loss_in_middle({loss.at_reference, loss.exponent, band.peak});
+    for (const double in_middle : {most, 0.0}) {
+      const Strengths strengths = fit(in_middle, loss.exponent);
+      for (int n = 0; n < kFrequencies; ++n) {
+        const double omega = between(low_, high_, n, kFrequencies);
+        const std::vector<double> row = row_at(omega, in_middle, loss.exponent);
+        if (!(std::abs(std::inner_product(row.begin(), row.end(), strengths.begin(), -1.0)) <=
+              tolerance_at(omega)))
+          return false;
+      }
+    }
+  }
+  return true;
+}
+
+bool Relaxation::choose_fewer_rates(const Band& band, const std::vector<Loss>& losses, double fastest) {
+  constexpr int kCandidates = 24;
+  std::map<double, Loss> by_exponent;
+  for (const Loss& loss : losses) {
+    if (loss.at_reference > by_exponent[loss.exponent].at_reference) by_exponent[loss.exponent] = loss;
+  }
+  std::vector<Loss> greatest;
+  for (const auto& entry : by_exponent) greatest.push_back(entry.second);
+  weighting_ = Weighting::by_tolerance;
+  const auto candidate = [&](int n) { return between(low_, fastest, n, kCandidates); };
+  for (int n = 0; n < kCandidates; ++n) {
+    rates_ = {candidate(n)};
+    if (holds(band, greatest)) return true;
+  }
+  for (int high = 0; high < kCandidates; high += 2) {
+    for (int low = 0; low < high; low += 2) {
+      rates_ = {candidate(low), candidate(high)};
+      if (holds(band, greatest)) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<double> Relaxation::row_at(double omega, double in_middle, double exponent) const {
+  const double shape = std::pow(omega / std::sqrt(low_ * high_), exponent);
+  std::vector<double> row;
+  // Im M = Re M / Q is linear in the strengths (Emmerich and Korn, Geophysics 52, 1987).
+  for (const double rate : rates_)
+    row.push_back(rate * (omega / shape + rate * in_middle) / (square(rate) + square(omega)));
+  return row;
+}
+
 Relaxation::Strengths Relaxation::fit(double in_middle, double exponent) const {
-  constexpr int kFrequencies = 24;
-  Matrix rows(kFrequencies);
+  Matrix rows;
   std::vector<double> weights;
   for (int n = 0; n < kFrequencies; ++n) {
     const double omega = between(low_, high_, n, kFrequencies);
-    weights.push_back(favours_high_ ? omega / high_ : 1);
-    const double shape = std::pow(omega / std::sqrt(low_ * high_), exponent);
-    // Im M = Re M / Q is linear in the strengths (Emmerich and Korn, Geophysics 52, 1987).
-    for (const double rate : rates_)
-      rows[n].push_back(rate * (omega / shape + rate * in_middle) / (square(rate) + square(omega)));
+    rows.push_back(row_at(omega, in_middle, exponent));
+    weights.push_back(weighting_ == Weighting::by_tolerance   ? 1 / square(tolerance_at(omega))
+                      : weighting_ == Weighting::by_frequency ? omega / high_
+                                                              : 1);
   }
   const std::vector<double> fitted = fit_to_ones(rows, weights);
   Strengths strengths{};

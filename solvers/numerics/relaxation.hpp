@@ -24,10 +24,20 @@ struct Modulus {
 /// Relaxation mechanisms that imitate any loss over a band. All media of a job share their rates.
 class Relaxation {
  public:
+  /// How hard it tries to do with few mechanisms. Each includes the one before.
+  enum class Economy {
+    none,
+    /// Three are enough for a constant Q, if their fit favours high frequencies, at which a wave loses the
+    /// most.
+    for_constant_q,
+    /// One or two are enough for a narrow band, or for viscosity. They say nothing of the speed outside the
+    /// band.
+    within_the_band,
+  };
+
   Relaxation() = default;
-  /// `losses` holds the greatest loss of each exponent that will be asked for. Three mechanisms are enough
-  /// for a constant Q, if their fit `favours_high` frequencies, at which a wave loses the most.
-  Relaxation(const Band& band, const std::vector<Loss>& losses, bool favours_high);
+  /// `losses` holds the greatest loss of each exponent that will be asked for.
+  Relaxation(const Band& band, const std::vector<Loss>& losses, Economy economy);
 
   int mechanisms() const { return static_cast<int>(rates_.size()); }
   double rate(int mechanism) const { return rates_[mechanism]; }
@@ -45,9 +55,17 @@ class Relaxation {
   };
 
   double loss_in_middle(const Loss& loss) const;
+  /// The strengths times a row are 1 where the loss is as wanted.
+  std::vector<double> row_at(double omega, double in_middle, double exponent) const;
   Strengths fit(double in_middle, double exponent) const;
+  /// The relative error of the loss that fewer mechanisms are allowed.
+  double tolerance_at(double omega) const;
+  bool holds(const Band& band, const std::vector<Loss>& losses) const;
+  /// Returns false if none will do. The slowest are tried first, since a fast one shortens the time step.
+  bool choose_fewer_rates(const Band& band, const std::vector<Loss>& losses, double fastest);
 
-  bool favours_high_ = false;
+  enum class Weighting { even, by_frequency, by_tolerance };
+  Weighting weighting_ = Weighting::even;
   double low_ = 0;
   double high_ = 0;
   std::vector<double> rates_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "solvers/core/constants.hpp"
+#include "solvers/core/text/figures.hpp"
 #include "solvers/numerics/space/absorbing_layer.hpp"
 #include "solvers/numerics/space/differences.hpp"
 #include "solvers/physics/cuts/cut_surfaces.hpp"
@@ -13,6 +14,21 @@
 #include "solvers/physics/wavelengths.hpp"
 
 namespace undula {
+namespace {
+
+Relaxation::Economy economy_for(const Scenario& scenario, const Band& band) {
+  if (scenario.numerics_version == 1) return Relaxation::Economy::none;
+  bool speeds_are_in_band = true;
+  for (const Material& material : scenario.materials) {
+    material.for_each_extreme([&](const Substance& substance) {
+      const double reference = substance.reference_frequency;
+      if (reference > 0 && (reference < band.low || reference > band.high)) speeds_are_in_band = false;
+    });
+  }
+  return speeds_are_in_band ? Relaxation::Economy::within_the_band : Relaxation::Economy::for_constant_q;
+}
+
+}  // namespace
 
 Mechanical::Mechanical(const Scenario& scenario)
     : scenario_(scenario),
@@ -30,7 +46,7 @@ Mechanical::Mechanical(const Scenario& scenario)
     });
   }
   has_constant_q_ = std::ranges::all_of(losses, [](const Loss& loss) { return loss.exponent == 0; });
-  relaxation_ = Relaxation(band_, losses, has_constant_q_ && scenario.numerics_version > 1);
+  relaxation_ = Relaxation(band_, losses, economy_for(scenario, band_));
 
   stepping_.has_cuts = scenario.numerics_version > 1 && matters_.count() > 1;
   const MatterRule rule(scenario);
@@ -100,7 +116,7 @@ std::string Mechanical::description() const {
                                         : scenario_.is_nonlinear ? ", nonlinear"
                                                                  : "");
   if (stepping_.has_second_differences) return order + ", constant density";
-  return mechanisms() > 0 ? fmt::format("{}, {} relaxation mechanisms", order, mechanisms()) : order;
+  return mechanisms() > 0 ? order + ", " + counted(mechanisms(), "relaxation mechanism") : order;
 }
 
 MediumForm Mechanical::medium_form() const {
