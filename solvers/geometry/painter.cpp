@@ -1,6 +1,8 @@
 #include "solvers/geometry/painter.hpp"
 
+#include <atomic>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +15,12 @@ namespace {
 /// Nearly every run of a model differs, so looking for equal ones would only cost time.
 bool pools_packs(const Scenario& scenario, const CoefficientRule& rule) {
   return !scenario.has_models() || rule.fewest > 0;
+}
+
+/// Without a pool, short packs lie in the order of their runs, so that a kernel streams through them. Longer
+/// ones need not, and an even box has only one.
+bool has_a_pack_for_each_run(const Scenario& scenario, const CoefficientRule& rule) {
+  return !pools_packs(scenario, rule) && rule.count == 1;
 }
 
 /// Stores each distinct pack once.
@@ -58,6 +66,7 @@ class Painter {
         rule_(rule),
         row_axis_(layout.frame.row_axis),
         deduplicates_(pools_packs(scenario, rule)),
+        by_run_(has_a_pack_for_each_run(scenario, rule)),
         result_(result),
         pool_(result.packs, static_cast<std::size_t>(result.count) * kPackWidth) {
     if (!deduplicates_) result.packs.resize(result.pack_of_run.size() * rule.count * kPackWidth);
@@ -74,6 +83,11 @@ class Painter {
 
   const Medium& medium() const { return medium_; }
 
+  /// Drops the room that no pack has needed.
+  void trim() {
+    if (!deduplicates_ && !by_run_) result_.packs.resize(std::size_t{next_pack_} * rule_.count * kPackWidth);
+  }
+
   std::exception_ptr failure;  ///< An exception may not leave an OpenMP task.
 
  private:
@@ -81,11 +95,11 @@ class Painter {
     constexpr Index kPointsWorthATask = 1 << 14;
     Index3 runs = box.extents();
     runs[row_axis_] = divide_up(runs[row_axis_], kPackWidth);
-    const bool even = deduplicates_ && is_even(scene, box);
+    const bool even = !by_run_ && is_even(scene, box);
     // All that is left to tell apart there is the depth into the layers, and a pack holds a whole run of
     // that.
     for (int axis = 0; axis < 3 && even; ++axis) runs[axis] = damps_poles(scene, box, axis) ? runs[axis] : 1;
-    if (runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box));
+    if (runs == Index3{1, 1, 1}) return fill(box, pack_at(scene, box), even);
 
     int longest = 0;
     for (int axis = 1; axis < 3; ++axis) {
@@ -152,14 +166,21 @@ class Painter {
     return pack;
   }
 
-  std::uint32_t store(const std::vector<Real>& pack, Index run) {
+  std::uint32_t store(const std::vector<Real>& pack, Index run, bool even) {
     if (deduplicates_) return pool_.add(pack);
-    std::copy(pack.begin(), pack.end(), &result_.packs[run * pack.size()]);
-    return static_cast<std::uint32_t>(run);
+    const auto append = [&] {
+      const std::uint32_t number = by_run_ ? static_cast<std::uint32_t>(run) : next_pack_++;
+      std::copy(pack.begin(), pack.end(), &result_.packs[number * pack.size()]);
+      return number;
+    };
+    if (!even) return append();
+    const std::lock_guard lock(mutex_);
+    const auto [known, fresh] = even_packs_.try_emplace(pack);
+    return fresh ? known->second = append() : known->second;
   }
 
-  void fill(const Box& box, const std::vector<Real>& pack) {
-    const std::uint32_t number = store(pack, run_of(layout_, box.low));
+  void fill(const Box& box, const std::vector<Real>& pack, bool even) {
+    const std::uint32_t number = store(pack, run_of(layout_, box.low), even);
     const auto rows = static_cast<std::uint8_t>(pack.size() / kPackWidth);
     const Index runs = divide_up(box.extent(row_axis_), kPackWidth);
     for_each_point(box.with_range(row_axis_, box.low[row_axis_], box.low[row_axis_] + 1),
@@ -176,8 +197,13 @@ class Painter {
   const CoefficientRule& rule_;
   int row_axis_;
   bool deduplicates_;
+  bool by_run_;
   PackedCoefficients<Real>& result_;
   PackPool<Real> pool_;
+  // Where there is no pool.
+  std::atomic<std::uint32_t> next_pack_ = 0;
+  std::map<std::vector<Real>, std::uint32_t> even_packs_;
+  std::mutex mutex_;
 };
 
 /// Points a run at the pack of the row or plane before it, where they are equal. A model goes on
@@ -188,20 +214,22 @@ void share_repeated_packs(PackedCoefficients<Real>& painted, const Index3& exten
   const Index in_plane = in_row * extents[1];
   const Index size = Index{painted.count} * kPackWidth;
   const auto are_equal = [&](Index run, Index earlier) {
-    return std::equal(&painted.packs[run * size], &painted.packs[run * size] + size,
-                      &painted.packs[earlier * size]);
+    const Real* pack = &painted.packs[painted.pack_of_run[run] * size];
+    const Real* other = &painted.packs[painted.pack_of_run[earlier] * size];
+    return pack == other || std::equal(pack, pack + size, other);
   };
   const Index runs = in_plane * extents[2];
+  UnfilledVector<std::uint8_t> repeats(runs);
 #pragma omp parallel for schedule(static)
   for (Index run = 0; run < runs; ++run) {
-    if (run % in_plane >= in_row && are_equal(run, run - in_row)) {
-      painted.pack_of_run[run] = run - in_row;
-    } else if (run >= in_plane && are_equal(run, run - in_plane)) {
-      painted.pack_of_run[run] = run - in_plane;
-    }
+    repeats[run] = run % in_plane >= in_row && are_equal(run, run - in_row) ? 1
+                   : run >= in_plane && are_equal(run, run - in_plane)      ? 2
+                                                                            : 0;
   }
-  // Each then follows its chain to the first.
-  for (std::uint32_t& pack : painted.pack_of_run) pack = painted.pack_of_run[pack];
+  for (Index run = 0; run < runs; ++run) {
+    if (repeats[run] != 0)
+      painted.pack_of_run[run] = painted.pack_of_run[run - (repeats[run] == 1 ? in_row : in_plane)];
+  }
 }
 
 }  // namespace
@@ -228,38 +256,54 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
     painter.paint(scene, layout.box());
   }
   if (painter.failure) std::rethrow_exception(painter.failure);
+  painter.trim();
   if (!pools_packs(scenario, rule)) share_repeated_packs(result, extents);
   return result;
 }
 
 template <class Real>
-std::vector<Real> paint_dense(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule) {
+UnfilledVector<Real> paint_dense(const Scenario& scenario, const Layout& layout,
+                                 const CoefficientRule& rule) {
   Box box = layout.box();
   for (int axis = 0; axis < 3; ++axis) box.high[axis] += scenario.grid[axis].collapsed() ? 0 : 1;
   const Medium medium(scenario, box);
   const Scene scene(scenario);
   // Kernels divide by these, in the padding too.
-  std::vector<Real> arrays(rule.count * layout.size, 1);
-  const int row_axis = layout.frame.row_axis;
-  const int across = layout.frame.grid_axis(1);
-  const int slowest = layout.frame.grid_axis(2);
+  UnfilledVector<Real> arrays(rule.count * layout.size);
 #pragma omp parallel for schedule(static)
-  for (Index row = 0; row < box.extent(across) * box.extent(slowest); ++row) {
-    std::vector<double> coefficients(rule.count);
-    Index3 point = box.low;
-    point[across] += row % box.extent(across);
-    point[slowest] += row / box.extent(across);
-    for (; point[row_axis] < box.high[row_axis]; ++point[row_axis]) {
-      rule.evaluate(medium, scene, point, coefficients);
-      for (int n = 0; n < rule.count; ++n)
-        arrays[n * layout.size + layout.view.offset(point)] = static_cast<Real>(coefficients[n]);
+  for (std::size_t n = 0; n < arrays.size(); ++n) arrays[n] = 1;
+
+  // From its first point on, a layer is the same all the way through.
+  const auto original_of = [&](Index3 point) {
+    for (int a = 0; a < 3; ++a) {
+      const Axis& axis = scenario.grid[a];
+      if (axis.layer_cells[kLow] > 0) point[a] = std::max(point[a], std::min<Index>(-1, box.high[a] - 1));
+      if (axis.layer_cells[kHigh] > 0) point[a] = std::min(point[a], std::max(axis.cells + 1, box.low[a]));
+    }
+    return point;
+  };
+  const int along = layout.frame.row_axis;
+  const Box rows = box.with_range(along, box.low[along], box.low[along] + 1);
+  for (const bool copies : {false, true}) {
+#pragma omp parallel for schedule(dynamic, 16)
+    for (Index row = 0; row < rows.size(); ++row) {
+      std::vector<double> coefficients(rule.count);
+      for (Index3 point = point_in(rows, row); point[along] < box.high[along]; ++point[along]) {
+        const Index offset = layout.view.offset(point);
+        const Index original = layout.view.offset(original_of(point));
+        if ((original != offset) != copies) continue;
+        if (!copies) rule.evaluate(medium, scene, point, coefficients);
+        for (int n = 0; n < rule.count; ++n)
+          arrays[n * layout.size + offset] =
+              copies ? arrays[n * layout.size + original] : static_cast<Real>(coefficients[n]);
+      }
     }
   }
   return arrays;
 }
 
-template std::vector<float> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
-template std::vector<double> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
+template UnfilledVector<float> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
+template UnfilledVector<double> paint_dense(const Scenario&, const Layout&, const CoefficientRule&);
 template PackedCoefficients<float> paint(const Scenario&, const Layout&, const CoefficientRule&);
 template PackedCoefficients<double> paint(const Scenario&, const Layout&, const CoefficientRule&);
 

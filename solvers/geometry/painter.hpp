@@ -54,6 +54,6 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
 /// For a model with no shapes over it: one array for each coefficient, laid out as a field is, so
 /// that kernels can read a point's neighbours too. It reaches one point past the layout's box.
 template <class Real>
-std::vector<Real> paint_dense(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
+UnfilledVector<Real> paint_dense(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
 
 }  // namespace undula

@@ -16,18 +16,19 @@ Vec3 amounts_of(const MeanSubstance& substance) {
 }  // namespace
 
 struct ShapeMeans::Cell {
-  MeanSubstance mean;
+  bool is_mixed = false;
   Vec3 amounts{};
   Vec3 least{};
   Vec3 most{};
+  MeanSubstance mean;
 };
 
-ShapeMeans::Cell ShapeMeans::cell_at(const Scene& scene, Site site) const {
+const ShapeMeans::Cell& ShapeMeans::cell_at(const Scene& scene, Site site) const {
   for (int a = 0; a < 3; ++a) site.halves[a] = original_of(grid_[a], site.halves[a]);
   const int stagger = site.stagger(0) + 2 * site.stagger(1) + 4 * site.stagger(2);
   return remembered<7>(scene, site.point(), stagger, [&] {
     SubstanceMixer mixer(mechanisms_);
-    Cell cell{{}, {}, {kInfinity, kInfinity, kInfinity}, {}};
+    Cell cell{false, {}, {kInfinity, kInfinity, kInfinity}, {}, {}};
     for (const auto& [material, share] : mixture_at(scene, site.point(), site.stagger()).parts) {
       mixer.add(materials_[material], share);
       const Vec3 amounts = amounts_of(materials_[material]);
@@ -36,6 +37,7 @@ ShapeMeans::Cell ShapeMeans::cell_at(const Scene& scene, Site site) const {
         cell.most[n] = std::max(cell.most[n], amounts[n]);
       }
     }
+    cell.is_mixed = cell.least != cell.most;
     cell.mean = mixer.mean();
     cell.amounts = amounts_of(cell.mean);
     return cell;
@@ -43,12 +45,14 @@ ShapeMeans::Cell ShapeMeans::cell_at(const Scene& scene, Site site) const {
 }
 
 /// The first moment of each amount about the cell's middle, in cells, if the face there is flat.
-std::array<Vec3, 3> ShapeMeans::moments_at(const Scene& scene, const Site& site, const Cell& cell) const {
+std::array<Vec3, 3> ShapeMeans::moments_at(const Scene& scene, const Site& site) const {
   std::array<Vec3, 3> moments{};
-  if (cell.least == cell.most) return moments;
+  if (!cell_at(scene, site).is_mixed) return moments;
+  const Cell cell = cell_at(scene, site);
   for (int a = 0; a < 3; ++a) {
     if (grid_[a].collapsed()) continue;
-    const Vec3 rise = cell_at(scene, site.moved(a, 2)).amounts - cell_at(scene, site.moved(a, -2)).amounts;
+    const Vec3 above = cell_at(scene, site.moved(a, 2)).amounts;
+    const Vec3 rise = above - cell_at(scene, site.moved(a, -2)).amounts;
     for (int n = 0; n < 3; ++n) moments[n][a] = rise[n];
   }
   for (int n = 0; n < 3; ++n) {
@@ -63,13 +67,13 @@ std::array<Vec3, 3> ShapeMeans::moments_at(const Scene& scene, const Site& site,
 MeanSubstance ShapeMeans::at(const Scene& scene, const Site& site) const {
   if (scene.uniform()) return materials_[scene.backdrop()];
   const Cell own = cell_at(scene, site);
-  const std::array<Vec3, 3> handed_on = moments_at(scene, site, own);
+  const std::array<Vec3, 3> handed_on = moments_at(scene, site);
   Vec3 gained{};
   for (int a = 0; a < 3; ++a) {
     if (grid_[a].collapsed()) continue;
     for (const int sense : {-1, 1}) {
       const Site next = site.moved(a, Index{2} * sense);
-      const std::array<Vec3, 3> moments = moments_at(scene, next, cell_at(scene, next));
+      const std::array<Vec3, 3> moments = moments_at(scene, next);
       for (int n = 0; n < 3; ++n)
         gained[n] += std::max(-sense * moments[n][a], 0.0) - std::max(sense * handed_on[n][a], 0.0);
     }

@@ -25,8 +25,9 @@ class ShapeMeans {
 
  private:
   struct Cell;
-  Cell cell_at(const Scene& scene, Site site) const;
-  std::array<Vec3, 3> moments_at(const Scene& scene, const Site& site, const Cell& cell) const;
+  /// The result lasts until the next call.
+  const Cell& cell_at(const Scene& scene, Site site) const;
+  std::array<Vec3, 3> moments_at(const Scene& scene, const Site& site) const;
 
   const Grid& grid_;
   std::vector<MeanSubstance> materials_;

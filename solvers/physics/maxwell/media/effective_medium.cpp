@@ -18,7 +18,8 @@ std::optional<Value> mix(const Cell& cell, ValueOf&& value_of) {
     if (!substance.impenetrable) {
       open += share;
       sum += share * value;
-      inverse_sum += share / value;
+      // Most values are real, and a complex division takes ten times as long.
+      inverse_sum += std::imag(value) == 0 ? Value{share / std::real(value)} : share / value;
     }
     return std::real(value) + std::imag(value);
   };
@@ -199,6 +200,8 @@ std::optional<Dielectric> effective_dielectric(const Cell& cell, const Mixing& m
   const double along_normal = mixing.most_poles > 0 ? find_constituents(cell, mixing, nullptr, parts) : 0;
   if (parts.empty() || parts.front().poles == nullptr) {
     const auto mixed = mix<std::complex<double>>(cell, [&](const Substance& substance) {
+      if (!substance.poles && substance.conductivity == 0)
+        return std::complex(substance.permittivity_along(cell.component));
       return Dielectric::of(substance, cell.component).at(mixing.frequency);
     });
     return mixed ? std::optional(frozen(*mixed, mixing.frequency, mixing.least_permittivity)) : std::nullopt;
