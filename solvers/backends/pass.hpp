@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "solvers/core/grid/layout.hpp"
 #include "solvers/core/grid/scheme.hpp"
 #include "solvers/core/portable.hpp"
@@ -15,6 +17,17 @@ struct Mark {
   int tapped = -1;
 };
 
+/// What a GPU asks of every run at every plane, in one word.
+struct MarkInBrief {
+  std::uint32_t bits = 0;
+
+  static MarkInBrief of(const Mark& mark) {
+    return {static_cast<std::uint32_t>(mark.driven + 1) << 1U | (mark.tapped >= 0 ? 1U : 0U)};
+  }
+  UNDULA_INLINE int driven() const { return static_cast<int>(bits >> 1U) - 1; }
+  UNDULA_INLINE bool is_tapped() const { return (bits & 1U) != 0; }
+};
+
 /// Several steps in one pass over memory. The fields between them exist only inside the kernel, so it
 /// adds the sources itself, and copies out ("taps") what monitors need.
 template <class Real>
@@ -25,8 +38,9 @@ struct Pass {
   FieldRange tapped;                       ///< Those in a tapped slot.
   const int* first_mark_of_row = nullptr;  ///< One more than there are rows; null if nothing is marked.
   const Mark* marks = nullptr;             ///< By row, then run.
-  const Real* increments = nullptr;        ///< By step, then driven slot.
-  Real* taps = nullptr;                    ///< By step, then tapped slot.
+  const MarkInBrief* mark_of_run = nullptr;  ///< Of all runs; null likewise.
+  const Real* increments = nullptr;          ///< By step, then driven slot.
+  Real* taps = nullptr;                      ///< By step, then tapped slot.
   Index driven_slots = 0;
   Index tapped_slots = 0;
   unsigned tapped_steps = 0;  ///< One bit for each step whose result is wanted.

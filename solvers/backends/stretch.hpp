@@ -8,7 +8,7 @@ namespace undula {
 enum class Stretching {
   scaled,  ///< Scale them, outside the absorbing layers.
   any,     ///< Scale them, and absorb where there is a layer.
-  seldom,  ///< The same, but ask first whether the point is plain.
+  seldom,  ///< The same, unless the point is known to be plain.
 };
 
 /// Takes a derivative through an absorbing layer, and brings the layer's memory of it up to date.
@@ -49,8 +49,9 @@ class Stretch {
   using Real = typename Pack::Real;
   using Point = typename Sweep<Real>::Point;
 
-  UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, const Memory& memory = {})
-      : sweep_(sweep), at_(at), memory_(memory) {}
+  UNDULA_INLINE Stretch(const Sweep<Real>& sweep, const Point& at, const Memory& memory = {},
+                        bool is_plain = false)
+      : sweep_(sweep), at_(at), memory_(memory), is_plain_(is_plain) {}
 
   /// All differences are taken before any layer is asked about, and all of a layer's memory is read
   /// before any is written, so that a GPU waits for many loads at once instead of each in turn.
@@ -62,14 +63,15 @@ class Stretch {
     for (int axis = 0; axis < 3; ++axis) {
       UNDULA_UNROLL
       for (int n = 0; n < N; ++n) d[axis][n] = difference(axis, n);
-      if (kStretching == Stretching::scaled || kStretching == Stretching::any) scale<N>(axis, which, d[axis]);
+      if (kStretching != Stretching::seldom) scale<N>(axis, which, d[axis]);
+    }
+    if constexpr (kStretching == Stretching::seldom) {
+      if (is_plain_) return d;
+      UNDULA_UNROLL
+      for (int axis = 0; axis < 3; ++axis) scale<N>(axis, which, d[axis]);
     }
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      if (kStretching == Stretching::seldom) {
-        if (sweep_.axis[axis].is_plain(at_[axis])) continue;
-        scale<N>(axis, which, d[axis]);
-      }
       if (in_layer(axis)) absorb_along<N>(axis, first_memory, which, d[axis]);
     }
     return d;
@@ -106,6 +108,7 @@ class Stretch {
   const Sweep<Real>& sweep_;
   Point at_;
   Memory memory_;
+  bool is_plain_;
 };
 
 /// The pack `shift` points along an axis from an aligned one, in an array with that stride.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "solvers/backends/common_packs.hpp"
 #include "solvers/backends/pass.hpp"
 #include "solvers/core/grid/pole_run.hpp"
 #include "solvers/core/grid/scheme.hpp"
@@ -78,8 +79,9 @@ struct Sweep {
   const std::uint32_t* pack_of_run = nullptr;  ///< See PackedCoefficients.
   const Real* packs = nullptr;
   int pack_size = 0;
-  const Real* dense = nullptr;         ///< Instead of packs; see paint_dense().
-  const PoleRun* pole_runs = nullptr;  ///< By run, if the scheme is dispersive.
+  const CommonPacks<Real>* common_packs = nullptr;  ///< On the host.
+  const Real* dense = nullptr;                      ///< Instead of packs; see paint_dense().
+  const PoleRun* pole_runs = nullptr;               ///< By run, if the scheme is dispersive.
   Real* pole_state = nullptr;
   Real* next_pole_state = nullptr;  ///< As `next` is to `state`.
   int most_pole_rows = 0;           ///< Of any run.

@@ -35,6 +35,7 @@ void run_blocks(const Sweep<Real>& sweep) {
                          ? std::array{24, 5, 7}
                          : gpu::tiles_with_rim(sweep.used_points(), Block::needs_on(amd, 0), amd).front();
   Block block(gpu::Tiling({}, sweep.used_points(), shape).only(sweep.share));
+  block.common_packs = *sweep.common_packs;
   block.packs_in_thread = kSteps == 2 ? 0 : Thread::Carried::kSharedPacks;
   for (unsigned tile = 0; tile < block.tiling.blocks(); ++tile) {
     if (block.tiling.leaves_out(block.tiling.corner_of(tile))) continue;

@@ -37,15 +37,14 @@ class CurlLauncher {
   explicit CurlLauncher(GpuBackend& backend)
       : backend_(backend),
         in_place_(backend),
-        inbox_packs_(copies_to_shared_memory(stacked_pass<Scheme, Real, 1>) ? 6 : 0) {}
+        has_inbox_(copies_to_shared_memory(stacked_pass<Scheme, Real, 1>)) {}
 
   std::vector<Variant> variants(const Sweep<Real>& sweep) const {
     std::vector<Variant> variants;
     if (sweep.next == sweep.state) return sweep.pass.steps == 1 ? in_place_.variants(sweep) : variants;
     if (sweep.pass.steps > 1 && sweep.most_pole_rows > kMostCarriedPoleRows) return variants;
     with_steps(sweep.pass.steps, [&]<int kSteps>() {
-      const BlockNeeds needs =
-          StackedBlock<Real, kSteps, Scheme::kDispersive>::needs_on(backend_.device(), inbox_packs_);
+      const BlockNeeds needs = needs_of<Scheme, kSteps>();
       for (const auto& tile :
            tiles_with_rim(tiling_of(sweep, kTapped, {1, 1, 1}).tiles, needs, backend_.device()))
         variants.push_back({kSteps, tile});
@@ -69,13 +68,26 @@ class CurlLauncher {
  private:
   using Plain = typename Scheme::WithoutPoles;
 
+  template <class Update>
+  int inbox_packs() const {
+    return has_inbox_ ? StackedBlock<Real, 1, Update::kDispersive>::kInboxPacks : 0;
+  }
+
+  template <class Update, int kSteps>
+  BlockNeeds needs_of() const {
+    return StackedBlock<Real, kSteps, Update::kDispersive>::needs_on(backend_.device(),
+                                                                     inbox_packs<Update>());
+  }
+
   template <class Update, int kSteps>
   void launch_stacked(const Sweep<Real>& sweep, const Tiling& tiling) const {
     StackedBlock<Real, kSteps, Update::kDispersive> block(tiling);
     if (tiling.blocks() == 0) return;
-    block.packs_in_thread = inbox_packs_ + StackedThread<Update, Real, kSteps>::Carried::kSharedPacks;
+    block.common_packs = *sweep.common_packs;
+    block.packs_in_thread =
+        inbox_packs<Update>() + StackedThread<Update, Real, kSteps>::Carried::kSharedPacks;
     if (!sweep.has_layers() || block.shared_bytes() > backend_.device().shared_bytes_in_block)
-      block.packs_in_thread = inbox_packs_;
+      block.packs_in_thread = inbox_packs<Update>();
     stacked_pass<Update, Real, kSteps>
         <<<tiling.blocks(), block.threads, block.shared_bytes(), backend_.stream()>>>(sweep, block);
   }
@@ -100,7 +112,7 @@ class CurlLauncher {
     if (near > kMostShare * points || points < kFewestPoints) return std::nullopt;
     std::optional<Tiling::Point>& tile = tiles_near_poles_[kSteps - 1];
     if (!tile) {
-      const BlockNeeds needs = StackedBlock<Real, kSteps, true>::needs_on(backend_.device(), inbox_packs_);
+      const BlockNeeds needs = needs_of<Scheme, kSteps>();
       tile = tiles_with_rim(Tiling(begin, end, {1, 1, 1}).tiles, needs, backend_.device()).front();
     }
     return Tiling(begin, end, *tile);
@@ -128,7 +140,7 @@ class CurlLauncher {
 
   GpuBackend& backend_;
   MarchLauncher<Scheme, Real> in_place_;
-  int inbox_packs_;
+  bool has_inbox_;
   mutable std::array<std::optional<Tiling::Point>, kLongestPass>
       tiles_near_poles_;  ///< By the steps in a pass.
 };

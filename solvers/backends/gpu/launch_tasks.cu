@@ -59,6 +59,39 @@ copy_boxes_abreast(UNDULA_READ_IN_PLACE Several<CopyBoxes<float>> tasks) {
   if (blockIdx.x < tasks[blockIdx.y].chunk_count) copy_chunk(tasks[blockIdx.y]);
 }
 
+constexpr int kStagedLines = 64;
+constexpr int kLongestStagedLine = 60;
+
+/// Lines along rows go through shared memory, so that neighbouring threads touch neighbouring values.
+template <class Real>
+UNDULA_KERNEL(kThreads, 4)
+smooth_rows(const SmoothLines<Real> task) {
+  constexpr int kMargin = 2;
+  constexpr int kTogether = 32;
+  __shared__ Real lines[kStagedLines][kLongestStagedLine + 2 * kMargin + 1];
+  __shared__ Real* starts[kStagedLines];
+  const Index first = Index{blockIdx.x} * kStagedLines;
+  const auto count = static_cast<unsigned>(std::min(task.count - first, Index{kStagedLines}));
+  const auto length = static_cast<int>(task.length);
+  if (threadIdx.x < count) starts[threadIdx.x] = task.start_of(first + threadIdx.x);
+  __syncthreads();
+  const auto for_each_point = [&](int margin, const auto& work) {
+    for (auto i = static_cast<int>(threadIdx.x % kTogether) - margin; i < length + margin; i += kTogether) {
+      UNDULA_UNROLL
+      for (int turn = 0; turn < kStagedLines; turn += kThreads / kTogether) {
+        const unsigned line = turn + threadIdx.x / kTogether;
+        if (line < count) work(lines[line][kMargin + i], starts[line][i]);
+      }
+    }
+  };
+  for_each_point(kMargin, [](Real& staged, const Real& stored) { staged = stored; });
+  __syncthreads();
+  if (threadIdx.x < count)
+    task.smooth_alone(lines[threadIdx.x] + kMargin, task.table_of(first + threadIdx.x));
+  __syncthreads();
+  for_each_point(0, [](const Real& staged, Real& stored) { stored = staged; });
+}
+
 constexpr int kThreadsOfAPair = 512;
 
 template <class Real>
@@ -91,6 +124,15 @@ bool launch_as_a_pair(const Task& first, const Task& second, Stream stream) {
 template <class EachItem>
 void launch(const EachItem& task, Stream stream) {
   for_each_item<<<static_cast<unsigned>(divide_up(task.count, kThreads)), kThreads, 0, stream>>>(task);
+}
+
+template <class Real>
+void launch(const SmoothLines<Real>& task, Stream stream) {
+  if (task.stride == 1 && task.length <= kLongestStagedLine) {
+    smooth_rows<<<static_cast<unsigned>(divide_up(task.count, kStagedLines)), kThreads, 0, stream>>>(task);
+  } else {
+    for_each_item<<<static_cast<unsigned>(divide_up(task.count, kThreads)), kThreads, 0, stream>>>(task);
+  }
 }
 
 template <class Real>

@@ -4,22 +4,14 @@
 
 namespace undula::gpu {
 
-/// A site of a curl pair whose fields and neighbours are already in registers.
-template <class PackType, class Memory, class Poles>
+/// A site of a curl pair whose fields and neighbours are already in registers. It serves for the curl.
+template <class PackType, class Memory>
 struct RegisterSite {
   using Pack = PackType;
-  using Real = typename Pack::Real;
 
-  std::array<Pack, 6>& fields;
+  const std::array<Pack, 6>& fields;
   Stretch<Pack, Stretching::seldom, Memory> stretch;
-  const Real* coefficients;
   std::array<std::array<Pack, 3>, 3> neighbour;  ///< By component, then axis.
-  Poles poles_here;
-
-  UNDULA_INLINE const Poles& poles() const { return poles_here; }
-  UNDULA_INLINE Pack value(int field) const { return fields[field]; }
-  UNDULA_INLINE void store(int field, const Pack& value) const { fields[field] = value; }
-  UNDULA_INLINE Pack coefficient(int n) const { return Pack::load(coefficients + n * kPackWidth); }
 
   template <int N, class Which>
   UNDULA_INLINE auto derivatives(int first_memory, const Which& which) const {
@@ -28,6 +20,23 @@ struct RegisterSite {
       const Pack& beside = neighbour[wanted.field % 3][axis];
       return wanted.at == kBetweenNodes ? beside - fields[wanted.field] : fields[wanted.field] - beside;
     });
+  }
+};
+
+/// The same site, for the rest of the update. One that has a common pack has a number for each coefficient.
+template <class PackType, class Poles, bool kCommon>
+struct RegisterMedium {
+  using Pack = PackType;
+
+  std::array<Pack, 6>& fields;
+  const typename Pack::Real* coefficients;
+  Poles poles_here;
+
+  UNDULA_INLINE const Poles& poles() const { return poles_here; }
+  UNDULA_INLINE Pack value(int field) const { return fields[field]; }
+  UNDULA_INLINE void store(int field, const Pack& value) const { fields[field] = value; }
+  UNDULA_INLINE Pack coefficient(int n) const {
+    return kCommon ? Pack::all(coefficients[n]) : Pack::load(coefficients + n * kPackWidth);
   }
 };
 

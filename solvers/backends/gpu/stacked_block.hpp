@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/backends/gpu/carried_poles.hpp"
 #include "solvers/backends/gpu/tiling.hpp"
 
 namespace undula::gpu {
@@ -31,7 +32,9 @@ struct StackedBlock {
 
   /// What a multiprocessor's registers hold, since each step keeps six packs in every thread, and so do
   /// poles.
-  static constexpr int kMostThreads = kSteps == 1 && !kPoles ? 512 : 384;
+  static constexpr int kMostThreads = (kSteps == 1 ? 512 : 384) - (kPoles ? 128 : 0);
+  /// What a thread fetches of each plane: the fields, and the current of the first pole.
+  static constexpr int kInboxPacks = kPoles ? 9 : 6;
 
   /// `inbox_packs` is what each thread has on its way through shared memory; see Inbox.
   static BlockNeeds needs_on(const Device& device, int inbox_packs) {
@@ -58,6 +61,7 @@ struct StackedBlock {
   }
 
   Tiling tiling;
+  CommonPacks<Real> common_packs;
   int threads_in_row;
   int threads;
   int packs_in_thread = 0;  ///< Its inbox, and then its carried memory if there is room.

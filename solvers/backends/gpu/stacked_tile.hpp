@@ -48,6 +48,7 @@ class StackedThread {
       inside_ = inside_ && front_[axis] >= 0 && front_[axis] < sweep.axis[axis].used;
       in_tile_ = in_tile_ && inside_ && front_[axis] >= corner_[axis] &&
                  front_[axis] < corner_[axis] + block.tiling.size[axis];
+      is_plain_across_ = is_plain_across_ && sweep.axis[axis].is_plain(front_[axis]);
     }
     if (inside_) order_next_plane();
     order_poles();
@@ -69,9 +70,11 @@ class StackedThread {
     if (!inside_ || front_[2] >= sweep_.axis[2].count) return;
     wait_for_copies();
     planes_[0] = {{above_[0], above_[1], above_[2], inbox_.take(3), inbox_.take(4), inbox_.take(5)},
-                  next_pack_,
-                  sweep_.pass.find_mark(next_marks_, static_cast<unsigned>(front_[0]) / kPackWidth)};
+                  block_.common_packs.alias_of(next_pack_),
+                  next_mark_};
     above_ = {inbox_.take(0), inbox_.take(1), inbox_.take(2)};
+    if constexpr (Scheme::kDispersive)
+      planes_[0].first_current = {inbox_.take(6), inbox_.take(7), inbox_.take(8)};
     if (!finished() && front_[2] + 1 < sweep_.axis[2].count) order_next_plane();
   }
 
@@ -89,7 +92,7 @@ class StackedThread {
       site.neighbour[0][2] = kStep == 0 ? above_[0] : planes_[(kStep + kSteps - 1) % kSteps].fields[0];
       site.neighbour[1][2] = kStep == 0 ? above_[1] : planes_[(kStep + kSteps - 1) % kSteps].fields[1];
       drive(kStep, 3);
-      Scheme::template update<0>(site);
+      advance<0>(kStep, Scheme::template curl_of<0>(site));
     }
     turn_ = block_.threads + block_.threads_in_row - turn_;
     Message<Real>& mine = message(0);
@@ -119,7 +122,7 @@ class StackedThread {
     site.neighbour[2][0] = fields[5].preceded_by(before.z);
     site.neighbour[0][2] = kLast ? below_[0] : planes_[(kStep + 1) % kSteps].fields[3];
     site.neighbour[1][2] = kLast ? below_[1] : planes_[(kStep + 1) % kSteps].fields[4];
-    Scheme::template update<1>(site);
+    advance<1>(kStep, Scheme::template curl_of<1>(site));
     drive(kStep, 0);
     tap(kStep);
     UNDULA_UNROLL
@@ -128,13 +131,14 @@ class StackedThread {
   }
 
  private:
-  using Fields = Inbox<Pack, 6, Block::kMostThreads>;
-  using Site = RegisterSite<Pack, typename Carried::InStep, PolesInStep<Pack, kSteps>>;
+  using Fields = Inbox<Pack, Block::kInboxPacks, Block::kMostThreads>;
+  using Site = RegisterSite<Pack, typename Carried::InStep>;
 
   struct Plane {
     std::array<Pack, 6> fields{};
-    std::uint32_t pack = 0;
-    int mark = -1;
+    std::uint32_t pack = 0;  ///< Or its alias; see CommonPacks.
+    MarkInBrief mark;
+    std::array<Pack, 3> first_current{};
   };
 
   UNDULA_INLINE Index plane_stride() const { return sweep_.axis[2].stride; }
@@ -157,17 +161,33 @@ class StackedThread {
   UNDULA_INLINE Site site_of(int step) {
     const int plane = front_[2] - step;
     return {planes_[step].fields,
-            {sweep_, {front_[0], front_[1], plane}, {carried_, step + 1 == kSteps, is_kept(step)}},
-            sweep_.coefficients(planes_[step].pack, front_[0]),
-            {},
-            poles_in(step)};
+            {sweep_,
+             {front_[0], front_[1], plane},
+             {carried_, step + 1 == kSteps, is_kept(step)},
+             is_plain_across_ && sweep_.axis[2].is_plain(plane)},
+            {}};
+  }
+
+  template <int kHalf>
+  UNDULA_INLINE void advance(int step, const std::array<Pack, 3>& curl) {
+    Plane& plane = planes_[step];
+    if (plane.pack >= CommonPacks<Real>::kFirstAlias) {
+      const auto& common = block_.common_packs.coefficients[plane.pack - CommonPacks<Real>::kFirstAlias];
+      Scheme::template advance<kHalf>(
+          RegisterMedium<Pack, LonePoleInStep<Pack>, true>{plane.fields, common.data(), {poles_in(step)}},
+          curl);
+    } else {
+      Scheme::template advance<kHalf>(
+          RegisterMedium<Pack, PolesInStep<Pack>, false>{
+              plane.fields, sweep_.coefficients(plane.pack, front_[0]), poles_in(step)},
+          curl);
+    }
   }
 
   UNDULA_INLINE void drive(int step, int first_field) {
     Plane& plane = planes_[step];
-    if (plane.mark < 0) return;
-    const Real* increments = sweep_.pass.increments_of(sweep_.pass.marks[plane.mark], step);
-    if (increments == nullptr) return;
+    if (plane.mark.driven() < 0) return;
+    const Real* increments = sweep_.pass.increments_of({.driven = plane.mark.driven()}, step);
     UNDULA_UNROLL
     for (int n = 0; n < 3; ++n) {
       plane.fields[first_field + n] =
@@ -178,9 +198,11 @@ class StackedThread {
 
   UNDULA_INLINE void tap(int step) const {
     const Plane& plane = planes_[step];
-    if (plane.mark < 0 || !is_kept(step)) return;
-    Real* taps = sweep_.pass.taps_of(sweep_.pass.marks[plane.mark], step);
-    if (taps == nullptr) return;
+    const Pass<Real>& pass = sweep_.pass;
+    if (!plane.mark.is_tapped() || (pass.tapped_steps >> step & 1U) == 0 || !is_kept(step)) return;
+    const std::array<int, 2> in_row = pass.marks_in(sweep_.row_of({front_[0], front_[1], front_[2] - step}));
+    Real* taps =
+        pass.taps_of(pass.marks[pass.find_mark(in_row, static_cast<unsigned>(front_[0]) / kPackWidth)], step);
     UNDULA_UNROLL
     for (int field = 0; field < 6; ++field) {
       const FieldRange& tapped = sweep_.pass.tapped;
@@ -199,11 +221,19 @@ class StackedThread {
       inbox_.order(field, input(field) + (field < 3 ? 2 : 1) * plane_stride());
     if (next[2] < 0) return;
     next_pack_ = sweep_.pack_at(next);
-    next_marks_ = sweep_.pass.marks_in(sweep_.row_of(next));
+    if (sweep_.pass.mark_of_run != nullptr) next_mark_ = sweep_.pass.mark_of_run[sweep_.run_at(next)];
     carried_.order(sweep_, next);
+    if constexpr (Scheme::kDispersive) {
+      const PoleRun& run = pole_runs_[1];
+      const Real* current = sweep_.pole_state + run.offset(place_in_run()) + run.current_row(0) * kPackWidth;
+      UNDULA_UNROLL
+      for (int c = 0; c < 3; ++c) {
+        if (run.poles() > 0) inbox_.order(6 + c, current + c * kPackWidth);
+      }
+    }
   }
 
-  UNDULA_INLINE PolesInStep<Pack, kSteps> poles_in(int step) const {
+  UNDULA_INLINE PolesInStep<Pack> poles_in(int step) {
     if constexpr (!Scheme::kDispersive) return {};
     const PoleRun& run = pole_runs_[2 + step];
     const std::uint64_t offset = run.offset(place_in_run());
@@ -211,6 +241,7 @@ class StackedThread {
             sweep_.pole_state + offset,
             sweep_.next_pole_state + offset,
             own_poles_.data() + static_cast<unsigned>(front_[2] - step) % kSteps * kMostCarriedPoleRows,
+            &planes_[step].first_current,
             step == 0,
             step + 1 == kSteps,
             is_kept(step)};
@@ -226,8 +257,8 @@ class StackedThread {
       pole_runs_[0] = is_wanted ? sweep_.pole_runs[sweep_.run_at(later)] : PoleRun{};
       // The threads of a run share its rows.
       const Real* next = sweep_.pole_state + pole_runs_[1].offset(place_in_run());
-      for (auto row = static_cast<int>(place_in_run()) / Pack::kWidth; row < pole_runs_[1].rows();
-           row += kPackWidth / Pack::kWidth)
+      for (auto row = static_cast<int>(place_in_run()) / Pack::kWidth;
+           row < pole_runs_[1].rows() && pole_runs_[1].rows() > 3; row += kPackWidth / Pack::kWidth)
         prefetch(next + row * kPackWidth);
     }
   }
@@ -246,9 +277,10 @@ class StackedThread {
   int turn_ = 0;  ///< Where the latest set of messages starts.
   bool inside_ = true;
   bool in_tile_ = true;
+  bool is_plain_across_ = true;         ///< Along the two axes that it does not march along.
   std::array<Plane, kSteps> planes_{};  ///< By step.
   std::uint32_t next_pack_ = 0;
-  std::array<int, 2> next_marks_{};
+  MarkInBrief next_mark_;
   std::array<PoleRun, kSteps + 2> pole_runs_{};  ///< From two planes above the first step's, downwards.
   std::array<Pack, 3> above_{};  ///< The first vector above the first step's plane, before the pass.
   std::array<Pack, 2> below_{};  ///< Fields 3 and 4 below the last step's plane, after it.

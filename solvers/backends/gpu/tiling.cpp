@@ -8,10 +8,10 @@ namespace {
 using Tile = std::array<int, 3>;
 
 /// As many rows as the block has threads for; none if it is too wide.
-Tile tile_of_width(const Tile& points, const BlockNeeds& needs, int threads_in_row) {
+Tile tile_of_width(const Tile& points, const BlockNeeds& needs, int threads_in_row, int sectors) {
   // Tiles that shared a sector of memory would each write a part of it.
   const auto width = static_cast<int>(round_up(even_part(points[0], threads_in_row * needs.points_in_thread),
-                                               Index{2} * needs.points_in_thread));
+                                               Index{2} * sectors * needs.points_in_thread));
   const int rows = needs.most_threads / (width / needs.points_in_thread + needs.rim[0]) - needs.rim[1];
   return {width, rows > 0 ? even_part(points[1], rows) : 0, 1};
 }
@@ -54,7 +54,7 @@ std::vector<Tile> tiles_with_rim(const Tile& points, const BlockNeeds& needs, co
   for (const int deepest : {12 * needs.rim[2], 6 * needs.rim[2], 24 * needs.rim[2]}) {
     const auto known = std::ssize(tiles);
     for (const int threads_in_row : {8, 10, 12, 14, 16, 24, 32}) {
-      Tile tile = tile_of_width(points, needs, threads_in_row);
+      Tile tile = tile_of_width(points, needs, threads_in_row, 1);
       if (tile[1] == 0) continue;
       Tile best = tile;
       for (int depth = 2; depth <= deepest; ++depth) {
@@ -70,12 +70,14 @@ std::vector<Tile> tiles_with_rim(const Tile& points, const BlockNeeds& needs, co
 
 std::vector<Tile> tiles_without_rim(const Tile& points, const BlockNeeds& needs, const Device& device) {
   constexpr int kFewestWaves = 4;
+  constexpr int kSectorsInLine = 4;
   const Index at_once =
       Index{device.multiprocessors} * (needs.threads_in_multiprocessor / needs.most_threads);
   std::vector<Tile> tiles;
   for (const int deepest : {12, 6, 24}) {
     for (const int threads_in_row : {device.lanes, device.lanes / 2, 2 * device.lanes}) {
-      Tile tile = tile_of_width(points, needs, threads_in_row);
+      // Neighbours seldom keep pace, so each would fetch all of a cache line that they shared.
+      Tile tile = tile_of_width(points, needs, threads_in_row, kSectorsInLine);
       const Index depth = Tiling({}, points, tile).blocks() / (kFewestWaves * at_once);
       tile[2] = even_part(points[2], std::clamp<Index>(depth, 2, deepest));
       add_once(tiles, tile);

@@ -23,11 +23,14 @@ struct SmoothLines {
   /// the inverse stretch at each of the line's own.
   std::array<const Real*, kMostFields> tables{};
 
+  UNDULA_INLINE void operator()(Index n) const { smooth_alone(start_of(n), table_of(n)); }
+
+  UNDULA_INLINE Real* start_of(Index n) const { return start_of(n % extents[0], n / extents[0]); }
+  UNDULA_INLINE const Real* table_of(Index n) const { return tables[n / extents[0] / extents[1]]; }
+
   /// The same as smooth<1>(). It reads some points at a time, so that a GPU seldom waits for memory.
-  UNDULA_INLINE void operator()(Index n) const {
+  UNDULA_INLINE void smooth_alone(Real* point, const Real* table) const {
     constexpr int kAtOnce = 12;
-    Real* point = start_of(n % extents[0], n / extents[0]);
-    const Real* table = tables[n / extents[0] / extents[1]];
     // From two points before the next one.
     std::array<Real, kAtOnce + 4> values{point[-2 * stride], point[-stride], point[0], point[stride]};
     for (Index first = 0; first < length; first += kAtOnce, point += kAtOnce * stride) {

@@ -75,6 +75,10 @@ struct PolesAt : PoleRun {
 
   UNDULA_INLINE Pack load(int row) const { return Pack::load(first_ + row * kPackWidth); }
   UNDULA_INLINE void store(int row, const Pack& value) const { value.store(first_ + row * kPackWidth); }
+  UNDULA_INLINE Pack current(int pole, int component) const { return load(current_row(pole) + component); }
+  UNDULA_INLINE void store_current(int pole, int component, const Pack& value) const {
+    store(current_row(pole) + component, value);
+  }
 
  private:
   Real* first_;

@@ -43,12 +43,14 @@ MarkedRuns<Real>::MarkedRuns(const Context& context, const Layout& layout,
   const Index3 stride = layout.frame.to_storage(layout.view.stride);
   std::vector<int> first_mark_of_row(extents[1] * extents[2] + 1);
   std::vector<Mark> marks;
+  std::vector<MarkInBrief> mark_of_run(extents[0] / kPackWidth * extents[1] * extents[2]);
   std::vector<Index> offset_of_tap;
   for (const Index run : marked) {
     const Index row = run / (extents[0] / kPackWidth);
     const Index in_row = run % (extents[0] / kPackWidth);
     ++first_mark_of_row[row + 1];
     marks.push_back({static_cast<int>(in_row), slot_of(run, driven), slot_of(run, tapped)});
+    mark_of_run[run] = MarkInBrief::of(marks.back());
     if (marks.back().tapped < 0) continue;
     offset_of_tap.push_back(layout.view.start + in_row * kPackWidth + row % extents[1] * stride[1] +
                             row / extents[1] * stride[2]);
@@ -64,11 +66,13 @@ MarkedRuns<Real>::MarkedRuns(const Context& context, const Layout& layout,
   }
   first_mark_of_row_ = {backend_, first_mark_of_row};
   marks_ = {backend_, marks};
+  mark_of_run_ = {backend_, mark_of_run};
   offset_of_tap_ = {backend_, offset_of_tap};
   increments_ = Buffer<Real>::zeros(backend_, longest_pass * std::ssize(driven) * slot_size);
   taps_ = Buffer<Real>::zeros(backend_, longest_pass * std::ssize(tapped) * pass_.tap_size());
   pass_.first_mark_of_row = first_mark_of_row_.data();
   pass_.marks = marks_.data();
+  pass_.mark_of_run = mark_of_run_.data();
   pass_.increments = increments_.data();
   pass_.taps = taps_.data();
   pass_.driven_slots = std::ssize(driven);

@@ -25,6 +25,7 @@ class MarkedRuns {
   std::array<Buffer<Index>, 2> places_;  ///< Of each source set's points, among the increments.
   Buffer<int> first_mark_of_row_;
   Buffer<Mark> marks_;
+  Buffer<MarkInBrief> mark_of_run_;
   Buffer<Index> offset_of_tap_;
   Buffer<Real> increments_;
   Buffer<Real> taps_;

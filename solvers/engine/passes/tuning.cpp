@@ -25,13 +25,12 @@ class Tuner {
         cache_(method.tuning_cache, describe(method), context.reuse) {}
 
   /// Returns the seconds that a step takes with it.
-  double move_fastest_first(std::vector<Variant>& variants) {
-    // A large grid has time for only the likeliest.
-    constexpr double kSecondsForALength = 0.25;
+  double move_fastest_first(std::vector<Variant>& variants, bool is_longest) {
+    // A large grid has time for only the likeliest, and a job seldom takes the shorter passes.
+    const double allowed = is_longest ? 0.2 : 0.02;
     auto fastest = variants.begin();
     double spent = 0;
-    for (auto variant = variants.begin(); variant != variants.end() && spent < kSecondsForALength;
-         ++variant) {
+    for (auto variant = variants.begin(); variant != variants.end() && spent < allowed; ++variant) {
       spent += seconds_of(*variant) * variant->steps;
       if (seconds_of(*variant) < seconds_of(*fastest)) fastest = variant;
     }
@@ -121,7 +120,8 @@ std::vector<Variant> choose_variants(const Context& context, const Method& metho
       std::vector<Variant> variants = kernels.variants(sweep);
       if (variants.empty()) break;
       if (sends_planes) drop_deep_tiles(variants, across.used);
-      seconds[steps - 1] = tuner ? tuner->move_fastest_first(variants) : variants.front().step_time;
+      seconds[steps - 1] = tuner ? tuner->move_fastest_first(variants, steps == method.steps_in_pass)
+                                 : variants.front().step_time;
       chosen.push_back(variants.front());
     }
   });

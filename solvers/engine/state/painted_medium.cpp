@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <stdexcept>
 
 #include "solvers/geometry/painter.hpp"
@@ -64,6 +65,32 @@ PoleRuns pole_runs_of(const PackedCoefficients<Real>& painted, int magnetic_pole
   if (rows > std::numeric_limits<std::uint32_t>::max())
     throw std::runtime_error("one rank has too many dispersive cells to number; use more ranks");
   return {{backend, runs}, rows, most_rows, rows > 0 ? begin : end, end};
+}
+
+template <class Real>
+CommonPacks<Real> common_packs_of(const PackedCoefficients<Real>& painted, int magnetic_poles) {
+  constexpr std::size_t kLooks = 4099;
+  std::map<std::uint32_t, int> counts;
+  std::map<std::uint32_t, std::array<Real, CommonPacks<Real>::kMostRows>> alike;
+  for (std::size_t look = 0; look < kLooks; ++look) {
+    const std::size_t run = look * painted.pack_of_run.size() / kLooks;
+    const std::uint32_t number = painted.pack_of_run[run];
+    const int rows = painted.rows_of_run.empty() ? painted.count : painted.rows_of_run[run];
+    const Real* pack = &painted.packs[Index{number} * painted.count * kPackWidth];
+    const PoleRun poles{0, counts_in(pack, rows, magnetic_poles)};
+    bool is_alike = rows <= CommonPacks<Real>::kMostRows && !poles.screened() && poles.magnetic() == 0;
+    for (int n = 0; n < rows * kPackWidth && is_alike; ++n) is_alike = pack[n] == pack[n - n % kPackWidth];
+    for (int row = 0; row < rows && is_alike; ++row) alike[number][row] = pack[row * kPackWidth];
+    if (is_alike) ++counts[number];
+  }
+  CommonPacks<Real> common;
+  for (int n = 0; n < CommonPacks<Real>::kCount && !counts.empty(); ++n) {
+    const auto most = std::ranges::max_element(counts, {}, &std::pair<const std::uint32_t, int>::second);
+    common.numbers[n] = most->first;
+    common.coefficients[n] = alike[most->first];
+    counts.erase(most);
+  }
+  return common;
 }
 
 /// Stands for samples whose file has been closed.
@@ -142,6 +169,8 @@ void PaintedMedium<Real>::paint_coefficients(Backend& backend, const Layout& lay
   pack_of_run_ = {backend, painted.pack_of_run};
   coefficients_ = {backend, painted.packs};
   pack_size_ = painted.count * kPackWidth;
+  if (physics_->stepping().is_curl_pair)
+    common_packs_ = common_packs_of(painted, physics_->stepping().magnetic_poles);
   if (physics_->stepping().poles > 0)
     poles_ = pole_runs_of(painted, physics_->stepping().magnetic_poles, layout, backend);
 }
@@ -151,6 +180,7 @@ void PaintedMedium<Real>::describe(Sweep<Real>& sweep) const {
   (pack_of_run_.size() == 0 ? sweep.dense : sweep.packs) = coefficients_.data();
   sweep.pack_of_run = pack_of_run_.data();
   sweep.pack_size = pack_size_;
+  sweep.common_packs = &common_packs_;
   if (!poles_) return;
   sweep.pole_runs = poles_->runs.data();
   sweep.most_pole_rows = poles_->most_rows;

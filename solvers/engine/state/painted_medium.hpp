@@ -39,6 +39,7 @@ class PaintedMedium {
   Buffer<std::uint32_t> pack_of_run_;  ///< Empty if the coefficients are dense.
   Buffer<Real> coefficients_;
   int pack_size_ = 0;
+  CommonPacks<Real> common_packs_;
   std::optional<PoleRuns> poles_;
 };
 

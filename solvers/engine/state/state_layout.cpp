@@ -6,9 +6,10 @@ namespace {
 /// The stored points in the layer on each side of an axis, or within `margin` of it.
 std::array<Box, 2> layer_boxes(const Grid& grid, const Box& stored, int axis, Index margin) {
   const Axis& along = grid[axis];
-  const Index low_end = along.layer_cells[kLow] > 0 ? margin : along.first_node();
-  const Index high_begin =
-      along.layer_cells[kHigh] > 0 ? std::max(along.cells - margin, low_end) : along.end_point();
+  // A supergrid only scales the differences.
+  const auto remembers = [&](Side side) { return along.layer_cells[side] > 0 && !along.supergrid[side]; };
+  const Index low_end = remembers(kLow) ? margin : along.first_node();
+  const Index high_begin = remembers(kHigh) ? std::max(along.cells - margin, low_end) : along.end_point();
   return {intersection(stored, stored.with_range(axis, along.first_node(), low_end)),
           intersection(stored, stored.with_range(axis, high_begin, along.end_point()))};
 }

@@ -41,10 +41,25 @@ struct BasicYee : BasicScheme {
   /// Half 0 takes H from step n - 1/2 to n + 1/2, and half 1 takes E from n to n + 1.
   template <int kHalf, class Site>
   static UNDULA_INLINE void update(const Site& site) {
+    advance<kHalf>(site, curl_of<kHalf>(site));
+  }
+
+  /// Of E in half 0, and of H in half 1.
+  template <int kHalf, class Site>
+  static UNDULA_INLINE std::array<typename Site::Pack, 3> curl_of(const Site& site) {
+    // Along each axis, the two components across it.
+    const auto d = site.template derivatives<2>(2 * kHalf, [](int axis, int n) UNDULA_LAMBDA {
+      return Derivative{(kHalf == 0 ? kE : kH) + (axis + 1 + n) % 3, kHalf == 0 ? kBetweenNodes : kOnNode};
+    });
+    return {d[1][0] - d[2][1], d[2][0] - d[0][1], d[0][0] - d[1][1]};
+  }
+
+  /// The part of an update that needs the medium, and no neighbours.
+  template <int kHalf, class Site>
+  static UNDULA_INLINE void advance(const Site& site, std::array<typename Site::Pack, 3> curl) {
     constexpr int kField = kHalf == 0 ? kH : kE;
     const std::array<typename Site::Pack, 3> old{site.value(kField), site.value(kField + 1),
                                                  site.value(kField + 2)};
-    auto curl = curl_of<kHalf>(site);
     if constexpr (kPoles) step_poles<kHalf>(site, old, curl);
     UNDULA_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -166,7 +181,9 @@ struct BasicYee : BasicScheme {
     Some total = each([](int) UNDULA_LAMBDA { return Site::Pack::all(0); });
     for (int pole = 0; pole < poles.poles(); ++pole) {
       const auto row_of = [&](PoleRows::Term term) UNDULA_LAMBDA { return poles.coefficient_of(pole, term); };
-      const Some held = load(poles.current_row(pole));
+      const Some held = each([&](int n) UNDULA_LAMBDA {
+        return is_idle<Site>(kE + first + n) ? Site::Pack::all(0) : poles.current(pole, first + n);
+      });
       const Some current = add(row_of(PoleRows::kDirect), local, held);
       Some next = add(row_of(PoleRows::kDamping), current, add(row_of(PoleRows::kDriving), local, held));
       if (pole < poles.resonant()) {
@@ -174,7 +191,10 @@ struct BasicYee : BasicScheme {
         next = add(row_of(PoleRows::kRestoring), charge, next);
         store(poles.charge_row(pole), sum(charge, current));
       }
-      store(poles.current_row(pole), next);
+      UNDULA_UNROLL
+      for (int n = 0; n < N; ++n) {
+        if (!is_idle<Site>(kE + first + n)) poles.store_current(pole, first + n, next[n]);
+      }
       total = sum(total, current);
     }
     UNDULA_UNROLL
@@ -201,16 +221,6 @@ struct BasicYee : BasicScheme {
         curl[c] = curl[c] + current;
       }
     }
-  }
-
-  /// Of E in half 0, and of H in half 1.
-  template <int kHalf, class Site>
-  static UNDULA_INLINE std::array<typename Site::Pack, 3> curl_of(const Site& site) {
-    // Along each axis, the two components across it.
-    const auto d = site.template derivatives<2>(2 * kHalf, [](int axis, int n) UNDULA_LAMBDA {
-      return Derivative{(kHalf == 0 ? kE : kH) + (axis + 1 + n) % 3, kHalf == 0 ? kBetweenNodes : kOnNode};
-    });
-    return {d[1][0] - d[2][1], d[2][0] - d[0][1], d[0][0] - d[1][1]};
   }
 };
 
