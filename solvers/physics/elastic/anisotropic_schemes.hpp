@@ -56,9 +56,7 @@ struct OrthotropicScheme : BasicScheme {
   static UNDULA_INLINE void update(const Site& site) {
     if constexpr (kHalf == 0) {
       Isotropic::template update<0>(site);
-      if (!kTilted || !site.is_amended()) return;
-      UNDULA_UNROLL
-      for (int slot = TiltRows::kOwn; slot < TiltRows::kEnd; ++slot) site.store(slot, Site::Pack::all(0));
+      if constexpr (kTilted) clear_for_amendments(site);
     } else {
       update_stress(site);
     }
@@ -99,6 +97,13 @@ struct OrthotropicScheme : BasicScheme {
     UNDULA_UNROLL
     for (int n = 0; n < kStresses; ++n) site.store(kNormal + n, stress[n] + gained[n]);
     if constexpr (kTilted) hand_on(site, strain);
+  }
+
+  template <class Site>
+  static UNDULA_INLINE void clear_for_amendments(const Site& site) {
+    if (!site.is_amended()) return;
+    UNDULA_UNROLL
+    for (int slot = TiltRows::kOwn; slot < TiltRows::kEnd; ++slot) site.store(slot, Site::Pack::all(0));
   }
 
   template <class Site, class Pack>
