@@ -18,7 +18,7 @@ JOBS = {
     "disk": known.disk(figure="frequency"),
     "mirror": known.mirror(4.6e-3),
     "line": known.line_source(distance=1.5),
-    "sound at order 2": known.line_source("acoustic", 2, 2),
+    "sound at order 4": known.line_source("acoustic", 3, 4),
     "sound at order 8": known.line_source("acoustic", 10, 8),
 }
 
