@@ -14,7 +14,7 @@
 //   shifted(field, shift)               a field along several, if no column holds it
 //   scale(axis, stagger)                what turns a difference into a derivative, a PML aside
 //   extends_in(axis)                    whether the grid does
-//   is_amended()                        see Weights
+//   is_amended(), keeps_strains()       see Weights
 //   mechanisms(), relaxation(l)         see Weights
 //   share_of_loss(l, loss)              likewise
 //   poles()                             the dispersive state there; see PolesAt
@@ -78,6 +78,7 @@ class MemorySite {
   }
   UNDULA_INLINE bool extends_in(int axis) const { return axis == 0 || sweep_.axis[axis].stride != 0; }
   UNDULA_INLINE bool is_amended() const { return sweep_.weights.is_amended; }
+  UNDULA_INLINE bool keeps_strains() const { return sweep_.weights.keeps_strains; }
 
   UNDULA_INLINE Pack coefficient(int n) const {
     const Real* coefficient = sweep_.coefficients(pack_, at_[0]) + n * kPackWidth;

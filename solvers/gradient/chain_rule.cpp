@@ -69,7 +69,7 @@ double nudge_of(const Scenario& scenario, const GradientRequest::Key& key, doubl
     return value > most / 2 ? -kShare * most : kShare * most;
   if (key.property == &Substance::conductivity)
     return kShare * std::max(value, 2 * kPi * scenario.band.peak * kVacuumPermittivity);
-  return kShare * (is_one_of_thomsens(key.property) ? 1 : value);
+  return kShare * (is_of_anisotropy(key.property) ? 1 : value);
 }
 
 class SampleSlopes {

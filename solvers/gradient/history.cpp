@@ -28,7 +28,8 @@ std::vector<std::complex<double>> HistoryShape::exponents() const {
 }
 
 bool is_idle(const Physics& physics, const Sensitivity::Channel& channel, std::uint32_t idle_slots) {
-  return (idle_slots >> physics.fields()[channel.field].slot & 1U) != 0;
+  const int slot = physics.fields()[channel.field].slot;
+  return slot < 32 && (idle_slots >> slot & 1U) != 0;
 }
 
 template <class Real>

@@ -135,16 +135,22 @@ void FieldMonitor<Real>::finish() {
 
 template <class Real>
 void FieldMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const {
-  for (std::size_t n = 0; n < cotangents.size(); ++n) {
-    if (cotangents[n].empty()) continue;
+  const Cotangents of_points =
+      request_.gauges
+          ? spread_over_points(*request_.gauges, series_.dimensions.front().size, cotangents.front())
+          : Cotangents{};
+  const Cotangents& by_field = request_.gauges ? of_points : cotangents;
+  for (std::size_t n = 0; n < by_field.size(); ++n) {
+    if (by_field[n].empty()) continue;
     const TracePath path{filter_of(channels_[n]),
                          warps_.empty() ? std::nullopt : std::optional(warp_of(channels_[n])),
                          looks_every_,
                          series_.every / looks_every_,
                          channels_[n].sampler.at_half_steps(),
-                         last_step + steps_beyond(last_step)};
-    pull_back_traces(path, request_.fields[n], positions_of(context_.scenario, request_, n), cotangents[n],
-                     pullback);
+                         last_step + steps_beyond(last_step),
+                         channels_[n].sampler.integrates() ? context_.scenario.time_step : 0};
+    pull_back_traces(path, monitored_fields(context_.physics)[request_.fields[n]],
+                     positions_of(context_.scenario, request_, n), by_field[n], pullback);
   }
 }
 

@@ -40,4 +40,19 @@ void GaugeSink<Real>::append(int series, int variable, Index records, const Slab
 template class GaugeSink<float>;
 template class GaugeSink<double>;
 
+std::vector<std::vector<double>> spread_over_points(const Gauges& gauges, Index points,
+                                                    const std::vector<double>& of_channels) {
+  const Index channels = std::ssize(gauges.centres);
+  const Index records = std::ssize(of_channels) / channels;
+  std::vector<std::vector<double>> by_field;
+  for (const std::vector<Gauges::Term>& terms : gauges.terms) {
+    std::vector<double>& values = by_field.emplace_back(records * points);
+    for (Index record = 0; record < records; ++record) {
+      for (const Gauges::Term& term : terms)
+        values[record * points + term.point] += term.weight * of_channels[record * channels + term.channel];
+    }
+  }
+  return by_field;
+}
+
 }  // namespace undula

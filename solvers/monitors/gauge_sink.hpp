@@ -28,4 +28,8 @@ class GaugeSink final : public Sink {
   std::vector<double> sums_;  ///< By record, then channel.
 };
 
+/// The transpose of that. It takes values by record and channel, and gives them by field, record and point.
+std::vector<std::vector<double>> spread_over_points(const Gauges& gauges, Index points,
+                                                    const std::vector<double>& of_channels);
+
 }  // namespace undula

@@ -24,7 +24,7 @@ Pullback::Reads Pullback::reads_of(Index3 point, double weight) const {
   return {{point, weight}};
 }
 
-Pullback::Reads Pullback::reads_at(int field, const Vec3& position) const {
+Pullback::Reads Pullback::reads_at(int field, const Vec3& position, std::optional<int> slope_axis) const {
   const Grid& grid = context_.scenario.grid;
   Vec3 folded{};
   for (int a = 0; a < 3; ++a) {
@@ -37,7 +37,8 @@ Pullback::Reads Pullback::reads_at(int field, const Vec3& position) const {
   std::array<Taps, 3> taps;
   Box box;
   for (int a = 0; a < 3; ++a) {
-    taps[a] = taps_at(sampling_of(context_.physics, grid, field, a, false), position[a]);
+    taps[a] = (slope_axis == a ? slope_taps_at : taps_at)(
+        sampling_of(context_.physics, grid, field, a, false), position[a]);
     guard_.adjust(taps[a], folded, field, a);
     box = box.with_range(a, taps[a].first, taps[a].end());
   }

@@ -25,8 +25,8 @@ class Pullback {
   /// `stored` are this rank's points.
   Pullback(const Context& context, const Box& stored);
 
-  /// Those that concern this rank, of the points from which a monitor interpolates.
-  Reads reads_at(int field, const Vec3& position) const;
+  /// Those that concern this rank, of the points from which a monitor interpolates a field, or its slope.
+  Reads reads_at(int field, const Vec3& position, std::optional<int> slope_axis = std::nullopt) const;
   /// The same for a point of the grid itself, which may lie past a periodic wall.
   Reads reads_of(Index3 point, double weight) const;
 

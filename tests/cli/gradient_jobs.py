@@ -70,6 +70,12 @@ def mechanical_cases():
     }
     fractured = solid(boundaries={"z_min": "free"})
     fractured["materials"]["earth"] |= {"epsilon": 0.1, "tilt": 90, "qp": 40, "qs": 25}
+    angles = {f"materials.earth.{name}": rough(35, seed=len(name)) for name in ("tilt", "azimuth")}
+    tilted = solid(fields=("vy", "ux"), boundaries={"z_min": "free", "absorbing_cells": 8})
+    tilted["materials"]["earth"] |= {"gamma": 0.1, "qp": 40, "qs": 25}
+    sensing = solid(fields=("exz", "p"))
+    path = [[20, 0, 30], [100, 0, 40], [150, 0, 100]]
+    sensing["monitors"]["das"] = {"type": "fibre", "path": path, "gauge_length": 35}
     two = earth()
     two["sources"].append(two["sources"][0] | {"position": [120, 0, 80]})
     return {
@@ -79,6 +85,12 @@ def mechanical_cases():
             ["rx/vz", "rx/vy"],
         ),
         "fractured": (fractured, {"materials.earth.delta": -0.05, VS: 1400.0}, ["rx/vz"]),
+        "tilted": (
+            tilted,
+            angles | {"materials.earth.epsilon": rough(0.2), VS: 1400.0},
+            ["rx/vy", "rx/ux"],
+        ),
+        "sensing": (sensing, {VS: rough(1400)}, ["rx/exz", "rx/p", "das/strain_rate"]),
         "pressure": (two, {VP: rough(2500)}, ["rx/p"]),
         "walls": (
             earth(**walls(z_min="free", z_max="rigid", x="periodic")),

@@ -111,11 +111,11 @@ def test_free_surfaces_converge_to_one_answer(rock):
 
 def test_a_tilted_surface_is_as_a_tilted_axis():
     slope, force = 20, np.array([0.0, 0, 1])
-    turned, middle = turn(slope), np.array([500.0, 0, 250])
+    turned, middle, on_wall = turn(slope), np.array([500.0, 0, 250]), np.array([500.0, 0, 0])
     source, receiver = np.array([-200.0, 0, 30]), np.array([200.0, 0, 0])
-    flat = shot(SHALE | {"tilt": -slope}, [1000, 0, 300], 6, source + [500, 0, 0], 6, 0.62, force)
+    flat = shot(SHALE | {"tilt": -slope}, [1000, 0, 300], 6, source + on_wall, 6, 0.62, force)
     flat["boundaries"] = {"z_min": "free"}
-    flat["monitors"] = {"rx": probe(VELOCITY, receiver + [500, 0, 0], every="4 ms")}
+    flat["monitors"] = {"rx": probe(VELOCITY, receiver + on_wall, every="4 ms")}
     sloping = shot(SHALE, [1000, 0, 500], 6, middle + turned @ source, 6, 0.62, turned @ force)
     heights = 250 - np.tan(np.radians(slope)) * np.array([-500, 500])
     sloping["geometry"] = [{"shape": "terrain", "height": heights, "material": "vacuum"}]
@@ -137,10 +137,10 @@ def random_rock(random, is_solid):
 @pytest.mark.filterwarnings("ignore::undula.RunWarning")
 @pytest.mark.parametrize("is_solid", [False, True], ids=["acoustic", "elastic"])
 @pytest.mark.parametrize("walls", ["open", "closed", "shore"])
-def test_a_patchwork_of_rocks_does_not_grow(walls, is_solid, seed=0, steps=6000):
-    random = np.random.default_rng(seed)
+def test_a_patchwork_of_rocks_does_not_grow(walls, is_solid):
+    random = np.random.default_rng(1)
     job = shot(
-        random_rock(random, is_solid), [200, 0, 160], 10, [93, 0, 108], 25, 1, time={"steps": steps}
+        random_rock(random, is_solid), [200, 0, 160], 10, [93, 0, 108], 25, 1, time={"steps": 9000}
     )
     job["geometry"] = []
     for name in "abcdef":
@@ -161,7 +161,7 @@ def test_a_patchwork_of_rocks_does_not_grow(walls, is_solid, seed=0, steps=6000)
     got = traces(results_of(job | {"monitors": {"rx": probe(fields, *places)}})["rx"])
     first, *_, before, last = (np.linalg.norm(part) for part in np.array_split(got, 6))
     print(first, before / first, last / first)
-    assert last < (1.3 * first if walls == "closed" else max(before, 1e-4 * first))
+    assert last < (1.1 * first if walls == "closed" else max(before, 1e-4 * first))
 
 
 @pytest.mark.parametrize(
@@ -234,11 +234,15 @@ def test_impossible_rock_is_refused(change, message):
         (SOFT | {"delta": 0.6}, {}, "no single front"),
         (SOFT | {"epsilon": 0.1, "b_over_a": 5}, {}, "both nonlinear and anisotropic"),
         (SHALE, {"monitors": {"all": {"type": "energy"}}}, "no 'energy'"),
-        (TILTED, {"gradient": {"of": "rx/vx", "by": ["materials.rock.vp"]}}, "axes of symmetry"),
-        (SHALE, {"gradient": {"of": "rx/ux", "by": ["materials.rock.vp"]}}, "other fields"),
+        (TILTED, {"gradient": {"of": "rx/p", "by": ["materials.rock.vp"]}}, "the rock is tilted"),
+        (
+            SOFT | {"epsilon": 0.1},
+            {"gradient": {"of": "rx/p", "by": ["materials.rock.vp"]}},
+            "only in an elastic job",
+        ),
     ],
 )
 def test_what_cannot_work_is_refused(rock, more, message):
     job = shot(rock, [100, 0, 100], 10, [50, 0, 50], 5, 0.1)
     with pytest.raises(undula.InputError, match=message):
-        results_of(job | {"monitors": {"rx": probe(["vx", "ux"], [20, 0, 20])}} | more)
+        results_of(job | {"monitors": {"rx": probe("p", [20, 0, 20])}} | more)

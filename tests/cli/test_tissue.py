@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import jv
 
 import undula
-from rock_jobs import WATER, misfit, probe, results_of, shot, tone, traces
+from rock_jobs import WATER, misfit, probe, results_of, shot, tone
 
 SHOCK_DISTANCE = 1000 * 1500**3 / (3.5 * 2e6 * np.pi * 5e6)  # of 5 MPa at 1 MHz in water
 BURST = {"type": "burst", "frequency": 1e6, "cycles": 8}

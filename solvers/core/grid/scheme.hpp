@@ -89,6 +89,7 @@ struct Weights {
   std::array<Real, kMostMechanisms> share_slope{};
   /// Whether cut surfaces add to some arrays before the kernel, which then must not write over them.
   bool is_amended = false;
+  bool keeps_strains = false;  ///< For a gradient, in a scheme whose stresses do not tell them.
 };
 
 }  // namespace undula

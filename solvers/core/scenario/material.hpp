@@ -72,8 +72,10 @@ struct Substance {
 
 using Property = double Substance::*;
 
-inline bool is_one_of_thomsens(Property property) {
-  return property == &Substance::epsilon || property == &Substance::delta || property == &Substance::gamma;
+/// Such a property may be zero or negative, and still change.
+inline bool is_of_anisotropy(Property property) {
+  return property == &Substance::epsilon || property == &Substance::delta || property == &Substance::gamma ||
+         property == &Substance::tilt || property == &Substance::azimuth;
 }
 
 /// An array laid over space: its first and last samples lie on the region's corners, and the

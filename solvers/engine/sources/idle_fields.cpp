@@ -9,7 +9,8 @@ namespace undula {
 std::uint32_t idle_fields(const Context& context, const std::array<std::span<const DrivenPoint>, 2>& driven) {
   const Grid& grid = context.scenario.grid;
   const int across = choose_frame(grid).grid_axis(2);
-  if (!grid[across].collapsed()) return 0;
+  // A tilt, which takes two more phases, mixes the polarizations.
+  if (!grid[across].collapsed() || context.physics.stepping().phases.size() > 2) return 0;
   // By stagger across the plane.
   std::array<std::uint32_t, 2> slots{};
   std::array<double, 2> is_driven{};

@@ -32,6 +32,7 @@ Subdomain<Real>::Subdomain(const Context& context, const StateLayout& layout, bo
   round(weights.share, sweep_.weights.share);
   round(weights.share_slope, sweep_.weights.share_slope);
   sweep_.weights.mechanisms = weights.mechanisms;
+  sweep_.weights.keeps_strains = weights.keeps_strains;
   sweep_.weights.is_amended = context.physics.stepping().has_cuts;
 }
 

@@ -43,6 +43,10 @@ class Backwards {
     }
     for (Index n = std::ssize(steps) - 1; n >= 0 && path_.of_means; --n)
       steps[n] = (steps[n] + (n >= kInBundle ? steps[n - kInBundle] : 0)) / 2;
+    if (path_.time_step == 0) return;
+    // What an integral gains in a step counts in all later ones.
+    for (Index n = std::ssize(steps) - 1; n >= 0; --n)
+      steps[n] = path_.time_step * steps[n] + (n + kInBundle < std::ssize(steps) ? steps[n + kInBundle] : 0);
   }
 
  private:
@@ -67,19 +71,27 @@ class Backwards {
 
 }  // namespace
 
-void pull_back_traces(const TracePath& path, int field, std::span<const Vec3> positions,
+void pull_back_traces(const TracePath& path, const MonitoredField& field, std::span<const Vec3> positions,
                       std::span<const double> cotangent, Pullback& pullback) {
   const Index points = std::ssize(positions);
   const Index records = std::ssize(cotangent) / points;
-  std::vector<Pullback::Reads> reads(points);
+  const Index terms = std::ssize(field.terms);
+  std::vector<Pullback::Reads> reads(points * terms);
 #pragma omp parallel for schedule(static) if (points > 64)
-  for (Index n = 0; n < points; ++n) reads[n] = pullback.reads_at(field, positions[n]);
+  for (Index n = 0; n < points * terms; ++n)
+    reads[n] = pullback.reads_at(field.terms[n % terms].field, positions[n / terms],
+                                 field.terms[n % terms].slope_axis);
   std::vector<Index> near;
   for (Index n = 0; n < points; ++n) {
-    if (!reads[n].empty()) near.push_back(n);
+    if (!std::ranges::all_of(std::span(reads).subspan(n * terms, terms), &Pullback::Reads::empty))
+      near.push_back(n);
   }
   const Index first = pullback.add_signals(std::ssize(near), path.last_step + 2);
-  for (Index n = 0; n < std::ssize(near); ++n) pullback.add_terms(field, reads[near[n]], 1, first + n);
+  for (Index n = 0; n < std::ssize(near); ++n) {
+    for (Index term = 0; term < terms; ++term)
+      pullback.add_terms(field.terms[term].field, reads[near[n] * terms + term], field.terms[term].weight,
+                         first + n);
+  }
   const Backwards backwards(path, records);
 #pragma omp parallel for schedule(dynamic)
   for (Index n = 0; n < std::ssize(near); n += kInBundle) {

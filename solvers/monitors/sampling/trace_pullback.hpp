@@ -18,10 +18,11 @@ struct TracePath {
   Index samples_in_record = 1;
   bool of_means = false;  ///< The field is at half steps, so each look is the mean of two.
   Index last_step = 0;    ///< That it has looked at.
+  double time_step = 0;   ///< Of a field that is an integral; otherwise 0.
 };
 
 /// Takes that path backwards. The cotangent is by record, then position.
-void pull_back_traces(const TracePath& path, int field, std::span<const Vec3> positions,
+void pull_back_traces(const TracePath& path, const MonitoredField& field, std::span<const Vec3> positions,
                       std::span<const double> cotangent, Pullback& pullback);
 
 }  // namespace undula

@@ -51,6 +51,7 @@ AnisotropicElastic::AnisotropicElastic(const Scenario& scenario)
   add_other_state();
   first_tilt_field_ = static_cast<int>(fields_.size());
   if (is_tilted_) add_tilt_fields();
+  if (is_tilted_ && scenario.gradient) add_kept_fields();
   stepping_.values_moved =
       (is_tilted_ ? 57 : 27) + 12 * mechanisms() + (scenario.has_models() ? coefficient_count() : 0);
 }
@@ -73,6 +74,19 @@ void AnisotropicElastic::add_tilt_fields() {
       fields_.push_back(
           {"", "m/s", TiltRows::kFromFaces + TiltRows::pair(c, earlier), face(earlier), false, true});
   }
+}
+
+void AnisotropicElastic::add_kept_fields() {
+  const auto add = [&](const Stagger3& stagger) { fields_.push_back({"", "", stepping_.slots++, stagger}); };
+  const auto face = [&](int shear) { return face_across(frame_.grid_axis(shear)); };
+  for (int n = 0; n < TiltRows::kAtFaces; ++n)
+    add(n >= 3 && n < TiltRows::kAtNodes ? face(n % 3) : Stagger3{});
+  for (const int earlier : {0, 0, 1}) add(face(earlier));
+  stepping_.weights.keeps_strains = true;
+}
+
+std::unique_ptr<Sensitivity> AnisotropicElastic::sensitivity() const {
+  return is_tilted_ ? sensitivity_if_tilted(*this) : sensitivity_if_upright(*this);
 }
 
 WallRule AnisotropicElastic::wall_rule(int field, int axis, Side side, bool for_source) const {

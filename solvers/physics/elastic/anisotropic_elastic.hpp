@@ -16,13 +16,15 @@ class AnisotropicElastic final : public Elastic {
                           std::span<double> out) const override;
   DerivativeUse derivative_use(int phase, int axis, int component,
                                std::span<const double> coefficients) const override;
-  /// Set-up refuses a gradient in tilted rock.
+
   std::unique_ptr<Sensitivity> sensitivity() const override;
 
  private:
   template <int kRadius>
   void adopt();
   void add_tilt_fields();
+  /// See TiltRows::Kept. They are the last of the fields.
+  void add_kept_fields();
   int first_modulus() const;
 
   /// The mean over the solids in the cell around a site, along the storage axes.
@@ -34,5 +36,8 @@ class AnisotropicElastic final : public Elastic {
   bool is_tilted_;
   int first_tilt_field_ = 0;
 };
+
+std::unique_ptr<Sensitivity> sensitivity_if_upright(const AnisotropicElastic& physics);
+std::unique_ptr<Sensitivity> sensitivity_if_tilted(const AnisotropicElastic& physics);
 
 }  // namespace undula::elastic

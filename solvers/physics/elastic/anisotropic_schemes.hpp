@@ -14,7 +14,18 @@ struct TiltRows {
   /// The factors of those additions, the first by shear and then axis; and what their sum is multiplied by.
   enum Coefficient { kOfNormals = 3, kOfShears = 12, kGain = 15, kCount = 18 };
 
+  /// What a gradient needs, summed over the steps, in arrays after those of the mechanisms: the six strains;
+  /// the shears with their additions; their stresses at the nodes; and those at the earlier shears, by
+  /// pair().
+  enum Kept { kStrains = 0, kWholeShears = 6, kAtNodes = 9, kAtFaces = 12, kKept = 15 };
+
   static UNDULA_INLINE constexpr int pair(int later, int earlier) { return later + earlier - 1; }
+
+  template <class Site>
+  static UNDULA_INLINE void keep(const Site& site, int kept, const typename Site::Pack& gain) {
+    const int slot = kEnd + 6 * site.mechanisms() + kept;
+    if (site.keeps_strains()) site.store(slot, site.value(slot) + gain);
+  }
 };
 
 /// ElasticScheme for a solid with three planes of symmetry along the grid's. With `kTilted` it only begins
@@ -115,6 +126,8 @@ struct OrthotropicScheme : BasicScheme {
     for (int c = 0; c < 3; ++c) {
       const auto factor = [&](int a)
                               UNDULA_LAMBDA { return site.coefficient(TiltRows::kOfNormals + 3 * c + a); };
+      TiltRows::keep(site, TiltRows::kStrains + c, strain[c]);
+      TiltRows::keep(site, TiltRows::kStrains + 3 + c, strain[3 + c]);
       put(TiltRows::kOwn + c, strain[3 + c]);
       put(TiltRows::kFromNodes + c,
           fma(factor(2), strain[2], fma(factor(1), strain[1], factor(0) * strain[0])));
@@ -154,7 +167,10 @@ struct TiltScheme : BasicScheme, TiltRows {
       shear<1>(site);
       shear<2>(site);
     } else {
-      take_back(site);
+      finish_normals(site);
+      finish_shear<0>(site);
+      finish_shear<1>(site);
+      finish_shear<2>(site);
     }
   }
 
@@ -224,6 +240,7 @@ struct TiltScheme : BasicScheme, TiltRows {
     if constexpr (kFace > 1) added = added + interpolated<1, kFace>(site, kFromFaces + pair(kFace, 1));
     const Pack gain = site.coefficient(kGain + kFace);
     const Pack strain = fma(gain, added, site.value(kOwn + kFace));
+    keep(site, kWholeShears + kFace, strain);
     const auto by_modulus = [&](int set) UNDULA_LAMBDA {
       return std::array<Pack, 1>{
           site.coefficient(Begun::kFirstModulus + set * Begun::kModuli + Begun::kOfShear + kFace) * strain};
@@ -236,28 +253,41 @@ struct TiltScheme : BasicScheme, TiltRows {
   }
 
   template <class Site>
-  static UNDULA_INLINE void take_back(const Site& site) {
-    using Pack = typename Site::Pack;
-    const std::array<Pack, 3> at_node{interpolated<0, kNode>(site, kOwn),
-                                      interpolated<1, kNode>(site, kOwn + 1),
-                                      interpolated<2, kNode>(site, kOwn + 2)};
-    const auto of_shear = [&](int later, int earlier)
-                              UNDULA_LAMBDA { return site.coefficient(kOfShears + pair(later, earlier)); };
-    const std::array<Pack, 3> from_later{fma(of_shear(2, 0), interpolated<2, 0>(site, kOwn + 2),
-                                             of_shear(1, 0) * interpolated<1, 0>(site, kOwn + 1)),
-                                         of_shear(2, 1) * interpolated<2, 1>(site, kOwn + 2), Pack::all(0)};
-    std::array<Pack, 6> stress;
+  static UNDULA_INLINE void finish_normals(const Site& site) {
+    const auto cells = cells_in_volume(site, kNode);
+    const std::array<typename Site::Pack, 3> shears{cells * interpolated<0, kNode>(site, kOwn),
+                                                    cells * interpolated<1, kNode>(site, kOwn + 1),
+                                                    cells * interpolated<2, kNode>(site, kOwn + 2)};
+    std::array<typename Site::Pack, 3> stress;
     UNDULA_UNROLL
     for (int n = 0; n < 3; ++n) {
       const auto factor = [&](int c) UNDULA_LAMBDA { return site.coefficient(kOfNormals + 3 * c + n); };
-      const Pack normal = fma(factor(2), at_node[2], fma(factor(1), at_node[1], factor(0) * at_node[0]));
-      stress[n] = fma(cells_in_volume(site, kNode), normal, site.value(Begun::kNormal + n));
-      stress[3 + n] =
-          fma(cells_in_volume(site, n), site.value(kOwn + n) / site.coefficient(kGain + n) + from_later[n],
-              site.value(Begun::kShear + n));
+      stress[n] = site.value(Begun::kNormal + n) +
+                  fma(factor(2), shears[2], fma(factor(1), shears[1], factor(0) * shears[0]));
     }
     UNDULA_UNROLL
-    for (int n = 0; n < 6; ++n) site.store(Begun::kNormal + n, stress[n]);
+    for (int n = 0; n < 3; ++n) {
+      site.store(Begun::kNormal + n, stress[n]);
+      keep(site, kAtNodes + n, shears[n]);
+    }
+  }
+
+  /// What the stress of one shear gains from that of a later one.
+  template <int kLater, int kFace, class Site, class Pack>
+  static UNDULA_INLINE Pack from_later(const Site& site, const Pack& cells) {
+    const Pack here = cells * interpolated<kLater, kFace>(site, kOwn + kLater);
+    keep(site, kAtFaces + pair(kLater, kFace), here);
+    return site.coefficient(kOfShears + pair(kLater, kFace)) * here;
+  }
+
+  template <int kFace, class Site>
+  static UNDULA_INLINE void finish_shear(const Site& site) {
+    const auto cells = cells_in_volume(site, kFace);
+    const auto before = site.value(Begun::kShear + kFace);
+    auto gained = cells * site.value(kOwn + kFace) / site.coefficient(kGain + kFace);
+    if constexpr (kFace < 1) gained = gained + from_later<1, kFace>(site, cells);
+    if constexpr (kFace < 2) gained = gained + from_later<2, kFace>(site, cells);
+    site.store(Begun::kShear + kFace, before + gained);
   }
 };
 

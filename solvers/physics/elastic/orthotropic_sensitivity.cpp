@@ -107,8 +107,8 @@ class OrthotropicSensitivity final : public SolidSensitivity {
 
 }  // namespace
 
-std::unique_ptr<Sensitivity> AnisotropicElastic::sensitivity() const {
-  return std::make_unique<OrthotropicSensitivity>(*this);
+std::unique_ptr<Sensitivity> sensitivity_if_upright(const AnisotropicElastic& physics) {
+  return std::make_unique<OrthotropicSensitivity>(physics);
 }
 
 }  // namespace undula::elastic

@@ -174,7 +174,8 @@ bool is_tilted(const Domain& domain) {
   bool found = false;
   for (const Material& material : domain.materials) {
     if (!is_anisotropic(material)) continue;
-    const bool turns = is_modelled(material, {&Substance::tilt, &Substance::azimuth});
+    found = found || is_modelled(material, {&Substance::tilt});
+    const bool turns = is_modelled(material, {&Substance::azimuth});
     material.for_each_extreme([&](const Substance& substance) {
       found = found || couples_shear(substance) || (turns && (substance.tilt != 0 || substance.stiffness));
     });

@@ -88,13 +88,12 @@ class KeyReader {
     key.property = property_of_key(property);
     key.path = fmt::format("materials.{}.{}", material->name, property);
     if (key.property == nullptr || key.property == &Substance::permeability ||
-        key.property == &Substance::tilt || key.property == &Substance::azimuth ||
         key.property == &Substance::nonlinearity) {
-      throw InputError(
-          fmt::format("there is none by '{}', but by {}", property,
-                      scenario_.physics->is_electromagnetic()
-                          ? "permittivity, index and conductivity"
-                          : "vp, vs, density, qp, qs, absorption_db_per_cm, epsilon, delta and gamma"));
+      throw InputError(fmt::format(
+          "there is none by '{}', but by {}", property,
+          scenario_.physics->is_electromagnetic()
+              ? "permittivity, index and conductivity"
+              : "vp, vs, density, qp, qs, absorption_db_per_cm, epsilon, delta, gamma, tilt and azimuth"));
     }
     key.is_model =
         std::ranges::count(material->gridded, key.property, &std::pair<Property, Model>::first) > 0;
@@ -153,7 +152,7 @@ class KeyReader {
     material.for_each_extreme(
         [&](const Substance& substance) { most = std::max(most, std::abs(substance.*key.property)); });
     if (most == 0 && key.property != &Substance::conductivity &&
-        !(key.is_model && is_one_of_thomsens(key.property)))
+        !(key.is_model && is_of_anisotropy(key.property)))
       throw InputError("the material has none of this, so there is nothing to vary; give it some");
   }
 

@@ -13,7 +13,8 @@ namespace undula {
 namespace {
 
 bool has_a_gradient(MonitorKind kind) {
-  return kind == MonitorKind::probe || kind == MonitorKind::dft || is_spectral(kind);
+  return kind == MonitorKind::probe || kind == MonitorKind::fibre || kind == MonitorKind::transducer ||
+         kind == MonitorKind::dft || is_spectral(kind);
 }
 
 DataShape shape_of(const Scenario& scenario, const GradientRequest::Term& term, const Series& series) {
@@ -21,11 +22,13 @@ DataShape shape_of(const Scenario& scenario, const GradientRequest::Term& term, 
       term.name, std::ssize(scenario.shots), {}, series.complex, series.timed && scenario.may_end_early()};
   if (series.timed) shape.extents.push_back(series.records);
   for (const Series::Dimension& dimension : series.dimensions) shape.extents.push_back(dimension.size);
-  if (scenario.monitors[term.monitor].kind != MonitorKind::probe) return shape;
+  if (!series.timed) return shape;
   shape.interval = series.time_of(1);
   shape.positions_in = [&scenario, monitor = term.monitor](Index shot) {
-    std::vector<Vec3> positions =
-        scenario.positions_in(shot, std::get<Probe>(scenario.monitors[monitor].points));
+    const MonitorRequest& request = scenario.monitors[monitor];
+    std::vector<Vec3> positions = request.gauges
+                                      ? request.gauges->centres
+                                      : scenario.positions_in(shot, std::get<Probe>(request.points));
     positions.insert(positions.begin(), scenario.sources.empty() ? Vec3{}
                                                                  : scenario.sources.front().region.center() +
                                                                        scenario.shift_of(shot));
@@ -50,10 +53,8 @@ class ObjectiveBuilder {
           "gradient: there is none yet for a medium with surfaces between solid, liquid, gas and vacuum; a "
           "`free` face has one");
     if (scenario_.is_nonlinear) at_.error("gradient: there is none for a job with 'b_over_a'");
-    if (is_anisotropic(scenario_) && (!scenario_.physics->bears_shear() || is_tilted(scenario_)))
-      at_.error(
-          "gradient: there is one for anisotropy only in an elastic job whose axes of symmetry lie along the "
-          "grid's");
+    if (is_anisotropic(scenario_) && !scenario_.physics->bears_shear())
+      at_.error("gradient: there is one for anisotropy only in an elastic job; use 'physics: elastic'");
     if (scenario_.sources.empty() && given_.mute)
       at_["mute"].error("mute: it goes by the offset from a source, and there is none");
     if (scenario_.grid.has_bloch_walls())
@@ -93,31 +94,35 @@ class ObjectiveBuilder {
   }
 
  private:
+  /// Of a field that a monitor records; nothing if it has one.
+  std::string why_without_gradient(const MonitorRequest& monitor, std::size_t variable) const {
+    if (!has_a_gradient(monitor.kind) || variable >= monitor.fields.size()) return "";
+    const MonitoredField field = monitored_fields(*physics_)[monitor.fields[variable]];
+    if (monitor.kind == MonitorKind::dft && !field.is_stepped())
+      return "it is worked out from other fields; use a probe";
+    if (scenario_.initial && (field.name != "p" || monitor.kind == MonitorKind::dft))
+      return "with an initial pressure only traces of p have one";
+    if (!physics_->fields()[field.terms.front().field].at_half_steps && is_tilted(scenario_))
+      return "the rock is tilted; take a velocity, a displacement or a strain";
+    return "";
+  }
+
   std::optional<GradientRequest::Term> term_named(const std::string& name) const {
     std::vector<std::string> names;
     for (std::size_t monitor = 0; monitor < scenario_.monitors.size(); ++monitor) {
       const Series series = series_of(scenario_, *physics_, scenario_.monitors[monitor]);
       for (std::size_t variable = 0; variable < series.variables.size(); ++variable) {
         if (names.emplace_back(series.name + "/" + series.variables[variable].name) != name) continue;
-        if (const std::vector<int>& fields = scenario_.monitors[monitor].fields;
-            has_a_gradient(scenario_.monitors[monitor].kind) && variable < fields.size() &&
-            !monitored_fields(*physics_)[fields[variable]].is_stepped()) {
-          at_["of"].error(fmt::format(
-              "of: '{}' is worked out from other fields, and has no gradient; take a velocity or a stress",
-              name));
-          return std::nullopt;
-        }
-        if (scenario_.initial && (series.variables[variable].name != "p" ||
-                                  scenario_.monitors[monitor].kind != MonitorKind::probe)) {
-          at_["of"].error(fmt::format(
-              "of: by an initial pressure there is a gradient only of a probe's p, and not of '{}'", name));
+        if (const std::string why = why_without_gradient(scenario_.monitors[monitor], variable);
+            !why.empty()) {
+          at_["of"].error(fmt::format("of: '{}' has no gradient, since {}", name, why));
           return std::nullopt;
         }
         if (has_a_gradient(scenario_.monitors[monitor].kind))
           return GradientRequest::Term{name, monitor, variable};
         at_["of"].error(fmt::format(
             "of: '{}' is of a monitor of the type {}, which has no gradient; those that have one are "
-            "probe, dft, flux, orders, mode, s_parameters and far_field",
+            "probe, fibre, transducer, dft, flux, orders, mode, s_parameters and far_field",
             name, series.type));
         return std::nullopt;
       }
