@@ -24,7 +24,7 @@ struct TiltRows {
   template <class Site>
   static UNDULA_INLINE void keep(const Site& site, int kept, const typename Site::Pack& gain) {
     const int slot = kEnd + 6 * site.mechanisms() + kept;
-    if (site.keeps_strains()) site.store(slot, site.value(slot) + gain);
+    if (site.keeps_strains()) site.store(slot, site.shifted(slot, {}) + gain);
   }
 };
 

@@ -3,6 +3,9 @@
 #include <cmath>
 
 #include "solvers/physics/mechanical/anisotropy.hpp"
+#include <string_view>
+#include <utility>
+#include <vector>
 
 namespace undula::elastic {
 namespace {
@@ -29,11 +32,8 @@ Stiffness renumbered(const Stiffness& c, int first_axis) {
   return turned;
 }
 
-}  // namespace
-
-StrainMap StrainMap::of(const Substance& substance, const Frame& frame) {
+StrainMap work_out(const Substance& substance, const Frame& frame) {
   StrainMap map;
-  if (!substance.has_directed_speeds()) return map;
   Stiffness c = renumbered(stiffness_of(substance), frame.row_axis);
   for (int n = 5; n >= 3; --n) {
     map.shear[n - 3] = c[n][n] / square(substance.vs);
@@ -53,6 +53,21 @@ StrainMap StrainMap::of(const Substance& substance, const Frame& frame) {
   map.normal[2] = 1 / from[2][2] * (to[2] - from[2][0] * (map.normal[0] + map.normal[1]));
   map.normal = frame.to_storage(map.normal);
   for (Vec3& row : map.normal) row = frame.to_storage(row);
+  return map;
+}
+
+}  // namespace
+
+StrainMap StrainMap::of(const Substance& substance, const Frame& frame) {
+  if (!substance.has_directed_speeds()) return {};
+  if (substance.stiffness) return work_out(substance, frame);
+  // A node of a model lies in thirteen cells, which are painted soon after each other.
+  using Key = std::array<double, 8>;
+  constexpr std::size_t kRemembered = 1024;
+  thread_local std::vector<std::pair<Key, StrainMap>> latest(kRemembered);
+  const Key key{substance.vp, substance.vs, substance.epsilon, substance.delta, substance.gamma, substance.tilt, substance.azimuth, static_cast<double>(frame.row_axis)};
+  auto& [known, map] = latest[std::hash<std::string_view>{}({reinterpret_cast<const char*>(key.data()), sizeof key}) % kRemembered];
+  if (std::exchange(known, key) != key) map = work_out(substance, frame);
   return map;
 }
 
