@@ -15,7 +15,8 @@ undula_library(core
 
 undula_library(numerics
   SOURCES numerics/fewer_poles.cpp numerics/grid_error.cpp numerics/power_law.cpp numerics/relaxation.cpp
-          numerics/signals/band_samples.cpp numerics/signals/harmonic_inversion.cpp
+          numerics/signals/band_samples.cpp numerics/signals/closing_window.cpp
+          numerics/signals/harmonic_inversion.cpp
           numerics/signals/resampling_filter.cpp numerics/signals/signal.cpp
           numerics/signals/stepped_waveform.cpp numerics/signals/table_band.cpp numerics/signals/table_refining.cpp
           numerics/signals/thinning.cpp numerics/signals/time_warp.cpp numerics/signals/transform_error.cpp
@@ -80,6 +81,7 @@ undula_library(monitors
           monitors/spectra/analysis.cpp monitors/spectra/far_field.cpp monitors/spectra/layered_far_field.cpp
           monitors/spectra/network.cpp
           monitors/spectra/orders.cpp monitors/spectra/patch.cpp monitors/spectra/port_waves.cpp
+          monitors/spectra/ringing.cpp
           monitors/spectra/source_spectrum.cpp monitors/spectra/spectral_monitor.cpp monitors/spectra/surface_fields.cpp
           monitors/spectra/witnesses.cpp
           monitors/traces/emission_monitor.cpp monitors/traces/resonance_monitor.cpp

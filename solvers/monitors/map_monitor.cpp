@@ -20,9 +20,10 @@ MapMonitor<Real>::MapMonitor(const Context& context, const Observable<Real>& obs
     totals_.push_back(
         Buffer<double>::zeros(context.backend, channel.sampler.count() * totals_per_point(request_)));
     if (request_.kind != MonitorKind::dft || !context.scenario.follows_convergence()) continue;
+    // The sides of a mirror share their signs, and so count as one lattice.
     witnesses_.emplace_back(context, channel.all_points.size(), std::ssize(request_.frequencies),
                             typename Witnesses<Real>::Strides{1, channel.sampler.count()},
-                            channel.sampler.at_half_steps(),
+                            channel.sampler.at_half_steps(), channel.variable,
                             [&](Index number) { return channel.place_here(number); });
   }
 }
@@ -49,10 +50,9 @@ void MapMonitor<Real>::observe_last(Index step) {
 
 template <class Real>
 void MapMonitor<Real>::read_transforms(TransformReading& reading, Yardstick& yardstick) {
-  // The sides of a mirror share their signs, and so count as one lattice.
+  flush();
   for (std::size_t n = 0; n < witnesses_.size(); ++n)
-    witnesses_[n].add_to(reading, totals_[n].data(), spectrum_.tail_from(reading.step),
-                         channels_[n].variable);
+    witnesses_[n].add_to(reading, totals_[n].data(), spectrum_.tail_from(reading.step));
   if (!witnesses_.empty()) yardstick.by_frequency = spectrum_.scales();
 }
 
@@ -60,6 +60,7 @@ template <class Real>
 void MapMonitor<Real>::record(Index step) {
   if (step < request_.first_step) return;
   ++records_;
+  recorded_step_ = step;
   for (Channel<Real>& channel : channels_) channel.sampler.begin_record();
   accumulate_complete_records();
 }
@@ -79,7 +80,10 @@ void MapMonitor<Real>::accumulate_complete_records() {
     if (!sampler.full()) continue;
     Addition task{sampler.count(), Addition::Statistic::transform, sampler.take_in_place(),
                   totals_[n].data()};
-    if (!witnesses_.empty()) witnesses_[n].note_record(task.record);
+    if (!witnesses_.empty()) {
+      witnesses_[n].note_record(task.record);
+      witnesses_[n].pass_to(spectrum_.ringing(), recorded_step_);
+    }
     if (request_.kind != MonitorKind::dft) {
       task.statistic = request_.kind == MonitorKind::peak  ? Addition::Statistic::peak
                        : request_.kind == MonitorKind::rms ? Addition::Statistic::squares
@@ -95,6 +99,11 @@ void MapMonitor<Real>::accumulate_complete_records() {
       context_.backend.run(task);
     }
   }
+}
+
+template <class Real>
+void MapMonitor<Real>::flush() {
+  for (Witnesses<Real>& witnesses : witnesses_) witnesses.flush(spectrum_.ringing());
 }
 
 template <class Real>

@@ -23,9 +23,14 @@ class MapMonitor final : public Monitor {
   void observe(Index step) override;
   void observe_last(Index step) override;
   void read_transforms(TransformReading& reading, Yardstick& yardstick) override;
+  Ringing* ringing() override { return &spectrum_.ringing(); }
+  double try_closing(const TransformReading& reading, const Yardstick& yardstick) override {
+    return spectrum_.ringing().try_closing(reading, yardstick, amend_sum);
+  }
+  Index steps_beyond(Index last_step) const override { return spectrum_.ringing().steps_beyond(last_step); }
   bool waiting() const override { return any_waiting(channels_); }
   void complete() override;
-  void flush() override {}
+  void flush() override;
   void finish() override;
   void pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const override;
   void keep_state(Archive& archive, const std::string& name, Index step) override;
@@ -46,6 +51,7 @@ class MapMonitor final : public Monitor {
   std::vector<Witnesses<Real>> witnesses_;  ///< One for each channel, or none.
   SourceSpectrum spectrum_;
   Index records_ = 0;
+  Index recorded_step_ = 0;  ///< The latest.
   Sink* sink_ = nullptr;
   int id_ = 0;
 };

@@ -50,6 +50,7 @@ struct TraceLevels {
 };
 
 class Pullback;
+class Ringing;
 
 /// By variable: the derivative of an objective by each of a shot's values, laid out as they are. For a
 /// complex value it is that by the real part, and then that by the imaginary one. A variable may have none.
@@ -80,6 +81,13 @@ class Monitor {
   /// If it has transforms of a pulse, fills in their sums before a step is observed, and what each frequency
   /// is to be multiplied by.
   virtual void read_transforms(TransformReading& /*reading*/, Yardstick& /*yardstick*/) {}
+  /// If it has such transforms: what can end them before the fields have rung down, and how far they may then
+  /// be out if they end with a reading that it has just filled in.
+  virtual Ringing* ringing() { return nullptr; }
+  virtual double try_closing(const TransformReading& /*reading*/, const Yardstick& /*yardstick*/) {
+    return kInfinity;
+  }
+
   /// If it is a probe in a job that ends by decay. It takes the grid's peaks, by FieldInfo::at_half_steps.
   virtual std::optional<TraceLevels> trace_levels(const std::array<double, 2>& /*peaks*/) { return {}; }
 

@@ -7,7 +7,7 @@ from scipy.constants import c
 import undula as package
 from device_jobs import assert_same_when_split_and_resumed, disk_job, emitting_disk, pulse, refusal
 from exact_devices import disk_resonance
-from program import datasets, run, undula
+from program import assert_same_bits, datasets, run, summary, undula
 
 
 def test_a_short_run_gives_the_modes_of_a_disk_and_draws_them(tmp_path):
@@ -98,3 +98,33 @@ def test_resonances_and_emission_have_the_same_bits_when_split_and_resumed(tmp_p
 )
 def test_what_cannot_ring_is_refused(tmp_path, change, message):
     assert message in refusal(tmp_path, disk_job(), change)
+
+
+def ringing_disk():
+    """Its modes have a Q of up to 500, and three kinds of monitor see them."""
+    job = disk_job(cells=18) | {"symmetry": {"y": "pmc"}}
+    job["grid"] = {"min": [-1.5e-6, -1.5e-6, 0], "max": [1.5e-6, 1.5e-6, 0], "spacing": 5e-8}
+    job["sources"][0]["waveform"] = pulse(2.5e14, 2.9e14)
+    band = {"frequencies": {"from": 2.5e14, "to": 2.9e14, "count": 41}}
+    job["monitors"] = {
+        "dipole": {"type": "emission"} | band,
+        "box": {"type": "flux", "min": [-1.3e-6, -1.3e-6, 0], "max": [1.3e-6, 1.3e-6, 0]} | band,
+        "rim": {"type": "dft", "fields": ["Ez", "Hy"], "positions": [[-0.9e-6, 0.1e-6, 0]]} | band,
+    }
+    del job["time"]
+    return job
+
+
+def test_resonances_finish_the_spectra_of_a_long_ring_down_early(tmp_path):
+    job = ringing_disk()
+    early = run(tmp_path, job | {"checkpoint": {"every": 5000}}, name="early")
+    steps = summary(early)["steps"]
+    whole = datasets(run(tmp_path, job | {"time": {"steps": 12 * steps}}, name="whole"))
+    for name in ("dipole/purcell", "box/power", "rim/Ez", "rim/Hy"):
+        np.testing.assert_allclose(datasets(early)[name], whole[name], rtol=1e-3, err_msg=name)
+
+    # So few steps are far too few by themselves, and the run can go on from them.
+    short = run(tmp_path, job | {"time": {"steps": steps - 1}, "checkpoint": {}}, name="short")
+    assert abs(datasets(short)["box/power"] / whole["box/power"] - 1).max() > 0.1
+    run(tmp_path, job | {"checkpoint": {}}, "--resume", name="short", ranks=2)
+    assert_same_bits(datasets(short), datasets(early))

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/monitors/spectra/ringing.hpp"
 #include "solvers/numerics/signals/signal.hpp"
 #include "solvers/physics/wavelengths.hpp"
 
@@ -67,6 +68,7 @@ void Convergence::look(const GridLevels& grid, Monitors monitors) {
   bool done = scenario_.may_end_early() && static_cast<double>(grid.step) >= earliest_end_ &&
               (decayed || by_spectra_alone);
   double error = 0;
+  std::vector<Yardstick> yardsticks(monitors.size());
   for (std::size_t n = 0; n < monitors.size(); ++n) {
     std::vector<TransformReading>& history = histories_[n];
     if (history.empty()) continue;
@@ -74,9 +76,13 @@ void Convergence::look(const GridLevels& grid, Monitors monitors) {
     std::erase_if(history, [&](const TransformReading& old) { return old.step % gap_at(grid.step) != 0; });
     history.push_back(std::move(reading));
     yardstick.least_share = kWeakestThatCounts;
+    yardstick.enough = std::max(tolerance_, kUsualTolerance);
     done = done && has_all_arrived(grid, faintest_in(history.back(), yardstick));
-    if (done) error = std::max(error, error_of(history.back(), history, yardstick));
+    if (done && error <= yardstick.enough)
+      error = std::max(error, error_of(history.back(), history, yardstick));
+    yardsticks[n] = std::move(yardstick);
   }
+  const bool may_close = done && by_spectra_alone && !decayed;
   // Rounding errors may keep a spectrum from settling as far as the fields can fall.
   done = done && error <= (decayed ? std::max(tolerance_, kUsualTolerance) : tolerance_);
   if (!done || settled_since_ == 0) settled_since_ = done ? grid.step : 0;
@@ -84,6 +90,26 @@ void Convergence::look(const GridLevels& grid, Monitors monitors) {
   if (scenario_.until_decayed == 0)
     done = done && (error <= tolerance_ / 10 || 2 * grid.step >= 3 * settled_since_);
   converged_ = done && traces_have_ended(grid, monitors) ? 1 : 0;
+  if (may_close && settled_since_ == 0 && close_by_resonances(grid, monitors, yardsticks)) converged_ = 1;
+}
+
+bool Convergence::close_by_resonances(const GridLevels& grid, Monitors monitors,
+                                      std::span<const Yardstick> yardsticks) const {
+  // A try takes long, so there are three while the run doubles.
+  const Index in_gaps = grid.step / gap_at(grid.step);
+  if (in_gaps != 40 && in_gaps != 51 && in_gaps != 64) return false;
+  std::vector<Ringing*> to_close;
+  for (std::size_t n = 0; n < monitors.size(); ++n) {
+    const std::vector<TransformReading>& history = histories_[n];
+    if (history.empty()) continue;
+    const double as_it_is = error_of(history.back(), history, yardsticks[n]);
+    const double if_closed =
+        as_it_is > tolerance_ / 10 ? monitors[n]->try_closing(history.back(), yardsticks[n]) : kInfinity;
+    if (!(std::min(as_it_is, if_closed) <= tolerance_)) return false;
+    if (if_closed < as_it_is) to_close.push_back(monitors[n]->ringing());
+  }
+  for (Ringing* ringing : to_close) ringing->close_from(grid.step);
+  return !to_close.empty();
 }
 
 std::optional<Shortfall> Convergence::shortfall(const GridLevels& grid, Monitors monitors) const {
@@ -98,7 +124,8 @@ std::optional<Shortfall> Convergence::shortfall(const GridLevels& grid, Monitors
     yardstick.least_share = kWeakestThatCounts;
     const bool waits = !converged() && grid.decay > kUsualTolerance && has_seen_nothing(reading, yardstick) &&
                        !has_all_arrived(grid, 0);
-    const double error = waits ? 1 : error_of(reading, history, yardstick);
+    const std::optional<double> closed = monitors[n]->ringing()->error_if_closed_from(grid.step);
+    const double error = closed ? *closed : waits ? 1 : error_of(reading, history, yardstick);
 
     // The error falls ever more slowly, so half the pace of the run's last quarter is assumed.
     const auto older = history.first(std::max<std::size_t>(3 * history.size() / 4, 1));

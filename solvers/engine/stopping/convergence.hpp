@@ -44,6 +44,9 @@ class Convergence {
   std::pair<TransformReading, Yardstick> read(const GridLevels& grid, Monitor& monitor) const;
   /// Whether a monitor whose weakest signal is some share of the grid's peak has nothing more to wait for.
   bool has_all_arrived(const GridLevels& grid, double faintest) const;
+  /// Ends the spectra by their resonances, if that leaves all within the tolerance. They have just been read.
+  bool close_by_resonances(const GridLevels& grid, Monitors monitors,
+                           std::span<const Yardstick> yardsticks) const;
   bool traces_have_ended(const GridLevels& grid, Monitors monitors) const;
 
   const Scenario& scenario_;

@@ -9,6 +9,18 @@
 
 namespace undula {
 
+namespace {
+
+std::vector<double> turns_in_a_step(const Scenario& scenario, const MonitorRequest& request) {
+  std::vector<double> turns;
+  for (const double frequency : request.frequencies)
+    turns.push_back(2 * kPi * scenario.time_step *
+                    (scenario.warps_time() ? stepped_frequency(frequency, scenario.time_step) : frequency));
+  return turns;
+}
+
+}  // namespace
+
 SourceSpectrum::SourceSpectrum(const Scenario& scenario, const MonitorRequest& request,
                                std::shared_ptr<const Waveform> waveform)
     : scenario_(scenario),
@@ -16,7 +28,8 @@ SourceSpectrum::SourceSpectrum(const Scenario& scenario, const MonitorRequest& r
       waveform_(std::move(waveform)),
       leaves_a_charge_(!request.frequencies.empty() && static_field_is_magnetic(scenario).has_value()),
       phasors_(request.frequencies.size()),
-      of_source_(request.frequencies.size()) {
+      of_source_(request.frequencies.size()),
+      ringing_(scenario, request, turns_in_a_step(scenario, request)) {
   if (scenario.warps_time() && !of_source_.empty())
     stepped_.emplace(std::make_shared<SourceWarp>(scenario, 0), *waveform_, 0);
 }
@@ -45,12 +58,14 @@ void SourceSpectrum::observe(Index step) {
     // Each harmonic is measured against a sine of its own frequency.
     of_source_[f] += (scenario_.is_nonlinear ? std::sin(std::arg(phasors_[f])) : driven) * phasors_[f];
   }
+  const std::vector<std::complex<double>> factors = ringing_.factors_at(step);
+  for (std::size_t f = 0; f < factors.size(); ++f) phasors_[f] *= factors[f];
 }
 
 bool SourceSpectrum::observe_last(Index step) {
   const bool due = step % request_.every == 0;
   if (due) observe(step);
-  if (!leaves_a_charge_) return due;
+  if (!leaves_a_charge_ || ringing_.steps_beyond(step) > 0) return due;
   const std::vector<std::complex<double>> tail = tail_from(step + 1);
   for (std::size_t f = 0; f < phasors_.size(); ++f) phasors_[f] = (due ? phasors_[f] : 0) + tail[f];
   return true;
@@ -86,6 +101,7 @@ bool SourceSpectrum::keep_state(Archive& archive, const std::string& name, Index
         "does), or begin again with --overwrite",
         request_.name, count_text(request_.first_step), count_text(step)));
   }
+  ringing_.keep_state(archive, name, step);
   archive.common(name + "source", of_source_.data(), std::ssize(of_source_));
   return true;
 }

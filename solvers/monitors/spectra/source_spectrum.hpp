@@ -3,6 +3,7 @@
 #include <complex>
 
 #include "solvers/core/archive.hpp"
+#include "solvers/monitors/spectra/ringing.hpp"
 #include "solvers/numerics/signals/stepped_waveform.hpp"
 
 namespace undula {
@@ -34,6 +35,9 @@ class SourceSpectrum {
   /// What turns a transform into the field that the waveform's peak would drive at its frequency.
   std::vector<double> scales() const;
 
+  Ringing& ringing() { return ringing_; }
+  const Ringing& ringing() const { return ringing_; }
+
   /// Returns false if the transforms are to start afresh, since their window has moved with the end of the
   /// run.
   bool keep_state(Archive& archive, const std::string& name, Index step);
@@ -48,6 +52,7 @@ class SourceSpectrum {
   bool leaves_a_charge_;
   std::vector<std::complex<double>> phasors_;
   std::vector<std::complex<double>> of_source_;
+  Ringing ringing_;
 };
 
 }  // namespace undula

@@ -101,7 +101,7 @@ SpectralMonitor<Real>::SpectralMonitor(const Context& context, const Observable<
   for (const Patch& patch : analysis_.patches) points += patch.points.size();
   for (const int magnetic : {0, 1}) {
     witnesses_.emplace_back(context, points, frequencies(),
-                            typename Witnesses<Real>::Strides{frequencies(), 1}, magnetic == 1,
+                            typename Witnesses<Real>::Strides{frequencies(), 1}, magnetic == 1, 0,
                             [&](Index number) -> std::optional<Index> {
                               const std::optional<Index> place = place_here(number);
                               return place ? std::optional(2 * *place + magnetic) : std::nullopt;
@@ -144,7 +144,7 @@ template <class Real>
 void SpectralMonitor<Real>::read_transforms(TransformReading& reading, Yardstick& yardstick) {
   flush();
   for (Witnesses<Real>& witnesses : witnesses_)
-    witnesses.add_to(reading, totals(), spectrum_.tail_from(reading.step), 0);
+    witnesses.add_to(reading, totals(), spectrum_.tail_from(reading.step));
   yardstick.by_frequency = spectrum_.scales();
   yardstick.of_power = request_.kind != MonitorKind::s_parameters;
 }
@@ -155,13 +155,22 @@ void SpectralMonitor<Real>::record(Index step) {
   const Index held = std::ssize(phasors_) / frequencies();
   Real* values = records_.data() + held * pairs_.size();
   context_.backend.run(Gather<Real>{pairs_.size(), pairs_.data(), observable_.field(0), values});
-  for (Witnesses<Real>& witnesses : witnesses_) witnesses.note_record(values);
+  for (Witnesses<Real>& witnesses : witnesses_) {
+    witnesses.note_record(values);
+    witnesses.pass_to(spectrum_.ringing(), step);
+  }
   phasors_.insert(phasors_.end(), spectrum_.phasors().begin(), spectrum_.phasors().end());
-  if (held + 1 == kRecordsInBatch) flush();
+  if (held + 1 == kRecordsInBatch) add_records();
 }
 
 template <class Real>
 void SpectralMonitor<Real>::flush() {
+  add_records();
+  for (Witnesses<Real>& witnesses : witnesses_) witnesses.flush(spectrum_.ringing());
+}
+
+template <class Real>
+void SpectralMonitor<Real>::add_records() {
   if (phasors_.empty()) return;
   context_.backend.upload(phasors_on_device_.data(), phasors_.data(), phasors_.size() * sizeof(Complex));
   context_.backend.run(TransformRecords<Real>{

@@ -24,6 +24,11 @@ class SpectralMonitor final : public Monitor {
   void observe(Index step) override;
   void observe_last(Index step) override;
   void read_transforms(TransformReading& reading, Yardstick& yardstick) override;
+  Ringing* ringing() override { return &spectrum_.ringing(); }
+  double try_closing(const TransformReading& reading, const Yardstick& yardstick) override {
+    return spectrum_.ringing().try_closing(reading, yardstick, amend_sum);
+  }
+  Index steps_beyond(Index last_step) const override { return spectrum_.ringing().steps_beyond(last_step); }
   void flush() override;
   void finish() override;
   void pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const override;
@@ -34,6 +39,8 @@ class SpectralMonitor final : public Monitor {
   /// Of one of all the patches' points, among those of this rank.
   std::optional<Index> place_here(Index number) const;
   void record(Index step);
+  /// To the running transforms.
+  void add_records();
   const double* totals() const { return reinterpret_cast<const double*>(totals_.data()); }
   /// What turns the transforms of E and of H into amplitudes at the same time.
   std::array<Complex, 2> scales_at(Index frequency) const;

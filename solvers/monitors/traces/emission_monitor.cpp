@@ -9,6 +9,9 @@
 namespace undula {
 namespace {
 
+/// Each keeps a value for every step.
+constexpr std::size_t kMostTermsHeard = 16;
+
 bool is_magnetic(const Source& source) { return source.excitation == Excitation::magnetic_current; }
 
 }  // namespace
@@ -70,8 +73,11 @@ void EmissionMonitor<Real>::take_record(std::size_t variable, std::span<const do
     const double window = spectrum_.window_at(step);
     const double change = window * (field - std::exchange(term.last, field));
     const double signal = window * (is_magnetic(*term.source) ? (driven(0) + driven(-1)) / 2 : driven(-0.5));
+    if (spectrum_.ringing().listens_at(step) && terms_.size() <= kMostTermsHeard)
+      spectrum_.ringing().hear(&term - terms_.data(), step, change);
+    const Transforms closing = spectrum_.ringing().factors_at(step);
     for (std::size_t f = 0; f < delays_.size(); ++f) {
-      term.of_changes[f] = term.of_changes[f] * delays_[f] + change;
+      term.of_changes[f] = term.of_changes[f] * delays_[f] + (closing.empty() ? change : change * closing[f]);
       term.of_signal[f] = term.of_signal[f] * delays_[f] + signal;
     }
   }
@@ -83,15 +89,33 @@ std::complex<double> EmissionMonitor<Real>::signal_of(const Term& term, std::siz
 }
 
 template <class Real>
-std::complex<double> EmissionMonitor<Real>::work_at(std::size_t frequency) const {
+std::complex<double> EmissionMonitor<Real>::work_of(const Term& term, std::size_t frequency,
+                                                    std::complex<double> of_changes) const {
   const std::complex<double> half_step = std::sqrt(delays_[frequency]);
+  const std::complex<double> field = of_changes / std::complex(0.0, 2 * half_step.imag()) /
+                                     (is_magnetic(*term.source) ? half_step.real() : 1);
+  return -field * std::conj(signal_of(term, frequency)) / 2.0;
+}
+
+template <class Real>
+std::complex<double> EmissionMonitor<Real>::work_at(std::size_t frequency) const {
   std::complex<double> work = 0;
-  for (const Term& term : terms_) {
-    const std::complex<double> field = term.of_changes[frequency] / std::complex(0.0, 2 * half_step.imag()) /
-                                       (is_magnetic(*term.source) ? half_step.real() : 1);
-    work -= field * std::conj(signal_of(term, frequency)) / 2.0;
-  }
+  for (const Term& term : terms_) work += work_of(term, frequency, term.of_changes[frequency]);
   return work;
+}
+
+template <class Real>
+double EmissionMonitor<Real>::try_closing(const TransformReading& reading, const Yardstick& yardstick) {
+  return spectrum_.ringing().try_closing(
+      reading, yardstick,
+      [&](TransformReading& amended, std::size_t n, std::span<const std::complex<double>> gains) {
+        for (std::size_t f = 0; f < gains.size(); ++f) {
+          // Here the phasors are 1 at the latest record.
+          const std::complex<double> gain =
+              gains[f] * std::polar(1.0, std::arg(delays_[f]) * static_cast<double>(terms_[n].records - 1));
+          amended.sums[place_in_reading(f)] += work_of(terms_[n], f, gain).real();
+        }
+      });
 }
 
 template <class Real>
@@ -129,17 +153,23 @@ std::vector<double> EmissionMonitor<Real>::unbounded_power() const {
 }
 
 template <class Real>
+std::size_t EmissionMonitor<Real>::place_in_reading(std::size_t frequency) const {
+  return frequency * TransformReading::kSums +
+         (is_magnetic(*terms_.front().source) ? TransformReading::kSumsOfKind : 0);
+}
+
+template <class Real>
 void EmissionMonitor<Real>::read_transforms(TransformReading& reading, Yardstick& yardstick) {
   this->flush();
   const Term& first = terms_.front();
-  const std::size_t kind = is_magnetic(*first.source) ? TransformReading::kSumsOfKind : 0;
+
   reading.sums.resize(delays_.size() * TransformReading::kSums);
   // Of the complex power, so much counts as the source's peak field. Then its rounding is not taken for a
   // change.
   constexpr double kOverRounding = 1e8 * std::numeric_limits<Real>::epsilon();
   double most = 0;
   for (std::size_t f = 0; f < delays_.size(); ++f) {
-    reading.sums[f * TransformReading::kSums + kind] = work_at(f).real();
+    reading.sums[place_in_reading(f)] = work_at(f).real();
     const double driven = std::norm(signal_of(first, f));
     yardstick.by_frequency.push_back(driven > 0 ? 1 / driven : 0);
     most = std::max(most, std::max(std::abs(work_at(f).real()), kOverRounding * std::abs(work_at(f))) *

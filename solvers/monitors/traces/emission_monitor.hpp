@@ -18,6 +18,9 @@ class EmissionMonitor final : public TraceMonitor<Real> {
   EmissionMonitor(const Context& context, const Observable<Real>& observable, const MonitorRequest& request);
 
   void read_transforms(TransformReading& reading, Yardstick& yardstick) override;
+  Ringing* ringing() override { return &spectrum_.ringing(); }
+  double try_closing(const TransformReading& reading, const Yardstick& yardstick) override;
+  Index steps_beyond(Index last_step) const override { return spectrum_.ringing().steps_beyond(last_step); }
   void finish() override;
   void keep_state(Archive& archive, const std::string& name, Index step) override;
 
@@ -40,12 +43,17 @@ class EmissionMonitor final : public TraceMonitor<Real> {
 
   /// The transform of a term's signal, as that of the waveform is without the mean over two steps.
   std::complex<double> signal_of(const Term& term, std::size_t frequency) const;
+  /// What a term adds to the next, if its field's changes have some transform.
+  std::complex<double> work_of(const Term& term, std::size_t frequency,
+                               std::complex<double> of_changes) const;
   /// The complex power, times the squared magnitude of the first source's transform.
   std::complex<double> work_at(std::size_t frequency) const;
+  /// Of the power, among the sums of a reading.
+  std::size_t place_in_reading(std::size_t frequency) const;
   /// The power in an unbounded medium, by frequency.
   std::vector<double> unbounded_power() const;
 
-  SourceSpectrum spectrum_;  ///< For its window.
+  SourceSpectrum spectrum_;  ///< For its windows.
   Transforms delays_;        ///< What one step does to a transform, by frequency.
   std::vector<Term> terms_;
   std::vector<std::size_t> term_of_emitter_;

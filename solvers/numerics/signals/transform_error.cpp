@@ -112,6 +112,23 @@ std::vector<double> lengths_in(const TransformReading& reading, const Yardstick&
   return lengths;
 }
 
+/// Of the changes at each frequency, as shares of a reading.
+template <class ChangeAt>
+double worst_share_of(const TransformReading& reading, const Yardstick& yardstick,
+                      const ChangeAt& change_at) {
+  const std::vector<double> lengths = lengths_in(reading, yardstick);
+  const double least = std::max(yardstick.least_share * std::ranges::max(lengths), kLeastShareOfGrid);
+  double worst = 0;
+#pragma omp parallel for schedule(static) reduction(max : worst) if (lengths.size() > 32)
+  for (std::size_t f = 0; f < lengths.size(); ++f) {
+    if (worst > yardstick.enough) continue;
+    const double size = std::max(lengths[f], least);
+    const double error = change_at(f) / size;
+    worst = std::max(worst, yardstick.of_power ? error * (2 * lengths[f] / size + error) : error);
+  }
+  return worst;
+}
+
 }  // namespace
 
 double faintest_in(const TransformReading& reading, const Yardstick& yardstick) {
@@ -122,21 +139,20 @@ bool has_seen_nothing(const TransformReading& reading, const Yardstick& yardstic
   return std::ranges::max(lengths_in(reading, yardstick)) < kLeastShareOfGrid;
 }
 
+double error_between(const TransformReading& one, const TransformReading& other, const Yardstick& yardstick) {
+  return worst_share_of(one, yardstick, [&](std::size_t f) {
+    return length_of(plus_multiple(sums_at(one, f, yardstick), -1, sums_at(other, f, yardstick)));
+  });
+}
+
 double error_of(const TransformReading& last, std::span<const TransformReading> earlier,
                 const Yardstick& yardstick) {
-  const std::vector<double> lengths = lengths_in(last, yardstick);
-  const double least = std::max(yardstick.least_share * std::ranges::max(lengths), kLeastShareOfGrid);
-  // Fields that have all but gone are such errors too.
+  // Fields that have all but gone are rounding errors too.
   constexpr double kRounding = 3e-5;
   const double negligible = last.decay < kRounding / 10 ? kRounding : 0;
-  double worst = 0;
-#pragma omp parallel for schedule(static) reduction(max : worst) if (lengths.size() > 32)
-  for (std::size_t f = 0; f < lengths.size(); ++f) {
-    const double size = std::max(lengths[f], least);
-    const double error = std::max(change_to_come(last, earlier, f, yardstick) - negligible, 0.0) / size;
-    worst = std::max(worst, yardstick.of_power ? error * (2 * lengths[f] / size + error) : error);
-  }
-  return worst;
+  return worst_share_of(last, yardstick, [&](std::size_t f) {
+    return std::max(change_to_come(last, earlier, f, yardstick) - negligible, 0.0);
+  });
 }
 
 }  // namespace undula

@@ -27,12 +27,16 @@ struct Yardstick {
   double least_share = 0;     ///< A frequency counts as if it had at least this share of the strongest.
   bool of_power = false;      ///< The results go as the square of the fields.
   double crossing_steps = 0;  ///< An echo may take twice this to come back.
+  double enough = kInfinity;  ///< Any error above this may be given instead of the worst.
 };
 
 /// The weakest frequency of a reading, as a share of the largest field.
 double faintest_in(const TransformReading& reading, const Yardstick& yardstick);
 /// Nothing, that is, but rounding errors and the faint forerunner that differences send ahead of a wave.
 bool has_seen_nothing(const TransformReading& reading, const Yardstick& yardstick);
+
+/// How far two readings are apart, as a share of the size of the first, at the worst frequency.
+double error_between(const TransformReading& one, const TransformReading& other, const Yardstick& yardstick);
 
 /// Estimates how far the `last` reading is from what an endless run would give, as a share of its size, at
 /// the worst frequency. The `earlier` ones are evenly spaced from step 0 on, and none is later than it.

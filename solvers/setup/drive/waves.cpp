@@ -349,17 +349,17 @@ void resolve_waves(Draft& draft) {
       std::ranges::any_of(scenario.sources, [](const Source& source) { return source.port.has_value(); });
   for (std::size_t n = 0; n < scenario.ports.size(); ++n) {
     Port& port = scenario.ports[n];
-    if (port.resistor) continue;
-    const auto& given = std::get<ModePortEntry>((*draft.description.ports)[n].second);
+    const auto* given = std::get_if<ModePortEntry>(&(*draft.description.ports)[n].second);
+    if (given == nullptr) continue;
     if (!any_driven)
       draft.root["ports"][n].warn(
           "no source drives a port, so this one has no effect; add a source of 'type: port'");
     if (any_driven)
       port.guide = guide_across(draft, draft.root["ports"][n], port.region, port.axis,
-                                samples_over(scenario.band.low, scenario.band.high), given.mode);
+                                samples_over(scenario.band.low, scenario.band.high), given->mode);
     if (port.guide) port.mode = static_cast<int>(port.guide->modes.front().size()) - 1;
     const Cursor resistance = draft.root["ports"][n]["resistance"];
-    if (!port.guide || !given.resistance) continue;
+    if (!port.guide || !given->resistance) continue;
     if (!port.is_on_a_line()) {
       resistance.error(
           "resistance: this mode is not that of a line of two conductors, so it has no impedance; remove "

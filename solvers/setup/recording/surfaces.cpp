@@ -171,6 +171,14 @@ void find_surroundings(const Draft& draft, const Cursor& at, const MonitorReques
   };
   if (std::ranges::none_of(box.stack->outermost, is_clear))
     at.error("a far field needs a material on one side of the layers in which waves travel without loss");
+  const auto misses_the_layers = [](const Source& source) {
+    const auto* wave = source.wave ? std::get_if<PlaneWave>(&source.wave->shape) : nullptr;
+    return wave != nullptr && !(wave->stack && wave->stack->reflects());
+  };
+  if (std::ranges::any_of(scenario.sources, misses_the_layers))
+    at.error(
+        "the plane wave's box does not reach the layers or the wall that this far field lies over, so the "
+        "wave would lack their reflection; take its box into the layers, or to the wall");
   const auto is_of_this = [&](const std::string& name) { return name.starts_with(request.name + "/"); };
   if (draft.description.gradient && std::ranges::any_of(draft.description.gradient->of, is_of_this))
     draft.root["gradient"]["of"].error("of: there is no gradient yet of a far field over layers or a wall");

@@ -85,13 +85,18 @@ class ElectromagneticCells {
       bounds = Region::between(wire->ends[0], wire->ends[1]);
     RefinementEntry wanted{scenario_.grid.region().clip(bounds), {usual, usual, usual}};
     const std::optional<double> radius = radius_of(solid.shape);
+    // Averaging makes up for much in a shape that is thin along only some axes.
+    const double finest =
+        is_metal(material)
+            ? 0
+            : std::min(usual / 2, std::ranges::max(wanted.max - wanted.min) / (2 * kCellsAcross));
     for (int a = 0; a < 3; ++a) {
       // What is far thinner than a cell is left to the rules for sheets and wires.
       const double extent = wanted.max[a] - wanted.min[a];
       if (extent > usual / (is_metal(material) ? 4 : 16)) {
         const bool is_round = radius && !is_extruded(solid.shape, a);
-        wanted.spacing[a] =
-            std::min(usual, is_round ? *radius / cells_in_radius(material) : extent / kCellsAcross);
+        wanted.spacing[a] = std::min(
+            usual, is_round ? *radius / cells_in_radius(material) : std::max(extent / kCellsAcross, finest));
       } else if (radius && !is_metal(material)) {
         wanted.spacing[a] = std::min(usual, *radius / cells_in_radius(material));
       } else {

@@ -29,6 +29,9 @@ struct Stack {
   /// The first node from each end at which the medium changes.
   std::array<Index, 2> first_change{};
 
+  /// Otherwise it is one material, and has no wall.
+  bool reflects() const { return !outermost[kLow] || !outermost[kHigh] || first_change[kLow] < along.cells; }
+
   const Level& at(Index node) const {
     return levels[std::clamp<Index>(node - along.first_node(), 0, std::ssize(levels) - 1)];
   }
