@@ -88,13 +88,15 @@ void PowerMonitor<Real>::add_if_complete() {
   if (!channels_.back().sampler.full()) return;
   const Index points = channels_.front().sampler.count();
   const Real* pressure = channels_.front().sampler.take_in_place();
-  for (std::size_t n = 1; n < channels_.size(); ++n)
+  for (std::size_t n = 1; n < channels_.size() && request_.kind == MonitorKind::intensity; ++n)
     context_.backend.run(AddProducts<Real>{points, weight_, pressure, channels_[n].sampler.take_in_place(),
                                            totals_[n - 1].data()});
   if (request_.kind != MonitorKind::heating) return;
+  const Real* shock_loss = channels_.size() > 1 ? channels_.back().sampler.take_in_place() : nullptr;
   const Weights<double>& weights = context_.physics.stepping().weights;
   context_.backend.run(Dissipate<Real>{points, weights.mechanisms, weights.relaxation, weight_, pressure,
-                                       moduli_.data(), mechanisms_.data(), totals_.front().data()});
+                                       shock_loss, moduli_.data(), mechanisms_.data(),
+                                       totals_.front().data()});
 }
 
 template <class Real>

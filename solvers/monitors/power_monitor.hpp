@@ -35,7 +35,7 @@ class PowerMonitor final : public Monitor {
   Context context_;
   const MonitorRequest& request_;
   bool is_steady_;
-  std::vector<Channel<Real>> channels_;  ///< The pressure, and then any velocities.
+  std::vector<Channel<Real>> channels_;  ///< The pressure, and then the velocities or what shocks lose.
   std::vector<Buffer<double>> totals_;   ///< By variable.
   Buffer<Real> moduli_;
   Buffer<double> mechanisms_;  ///< See Dissipate::state.

@@ -1,5 +1,7 @@
 """Each example runs without a warning and gives the number that its README promises."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -152,6 +154,46 @@ def test_the_gprmax_model_draws_the_bar(tmp_path):
         above = arrival(results["rx1"].Ez.isel(shot=10), 1.7e-9, 3.5e-9)
     assert above - 0.943e-9 == pytest.approx(2 * np.hypot(0.08, 0.01) * 2.5 / c, abs=0.02e-9)
     assert_drawn(tmp_path / "out", "rx1_Ez")
+
+
+def test_p_waves_are_faster_across_the_axis_of_shale(tmp_path):
+    with run_example("tilted_shale/shale.yaml", tmp_path, resume=False) as results:
+        times = [arrival(trace, 0, 0.42) - 1.5 / 14 for trace in results["geophones"].p.T]
+    assert times == pytest.approx([0.25, 0.25 / np.sqrt(1.56)], abs=0.002)
+
+
+def test_the_fibre_follows_the_hill(tmp_path):
+    with run_example("fibre_on_a_hill/hill.yaml", tmp_path, resume=False) as results:
+        assert results["trench"].distance[-1] == 1025
+        near, far = (arrival(results["geophones"].uz[:, n], 0, 0.4) for n in (3, 10))
+    assert 140 / (far - near) == pytest.approx(1566, rel=0.03)
+    assert_drawn(tmp_path, "trench_strain_rate", "geophones_uz")
+
+
+def test_the_transducer_hears_the_crack_and_the_back_wall(tmp_path):
+    with run_example("pulse_echo/plate.yaml", tmp_path, resume=False) as results:
+        echoes = [arrival(results["a_scan"].v, start, start + 2e-6) for start in (3.7e-6, 6.3e-6)]
+    assert np.array(echoes) - 1.5 / 2.25e6 == pytest.approx([4.07e-6, 6.78e-6], abs=0.05e-6)
+    assert_drawn(tmp_path, "a_scan_v")
+
+
+def figure_printed_by(script, folder):
+    command = [sys.executable, ROOT / "examples" / script]
+    printed = subprocess.check_output(command, cwd=folder, text=True)
+    assert len(list(folder.glob("*.png"))) == 1
+    return float(printed.split()[1])
+
+
+def test_the_liver_burns(tmp_path):
+    output = tmp_path / "liver.out"
+    with run_example("tissue_heating/liver.yaml", output, resume=False) as results:
+        assert float(results["heat"].heating.max()) == pytest.approx(33e6, rel=0.02)
+    assert_drawn(output, "heat_heating", "beam_intensity", "tension_p", "harmonics_p")
+    assert figure_printed_by("tissue_heating/warm_liver.py", tmp_path) == pytest.approx(61, abs=0.5)
+
+
+def test_time_reversal_finds_the_vessels(tmp_path):
+    assert figure_printed_by("time_reversal/reverse_time.py", tmp_path) < 4.5
 
 
 def test_no_example_goes_untested():

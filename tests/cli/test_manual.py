@@ -96,6 +96,7 @@ EARTH = {
 HEAD = EARTH | {"physics": "acoustic", "grid": {"min": [0] * 3, "max": [9] * 3, "spacing": 1}}
 # paraview.md's excerpts need ParaView; test_paraview.py runs their like.
 SURROUNDINGS = {
+    "anisotropy": [{}],
     "antennas": [RADIO | {"grid": RADIO["grid"] | {"refine": {"feed": GAP}}}, RADIO],
     "checkpoints": [RADIO],
     "geometry": [RADIO, RADIO],
@@ -106,8 +107,10 @@ SURROUNDINGS = {
     "photonics": [GUIDE, MICROSTRIP],
     "run-length": [LIGHT],
     "scattering": [{}],
+    "seismic-records": [{}],
     "setting-up": [{}],
     "surveys": [{}],
+    "ultrasound": [{}],
 }
 EXCERPTS = [
     pytest.param(text, around, id=page.stem)

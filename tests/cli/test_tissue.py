@@ -86,6 +86,16 @@ def test_a_standing_wave_heats_where_its_intensity_falls():
     assert misfit(heat.cumulative_integrate("z"), flow[0] - flow) < 0.004
 
 
+def test_a_shock_heats_water_that_absorbs_nothing():
+    job = tone(WATER | {"b_over_a": 5}, SHOCK_DISTANCE, 15e6, 24)
+    beyond = {"min": [0, 0, 0.003]}
+    monitors = {"heat": {"type": "heating"} | beyond, "flow": {"type": "intensity"} | beyond}
+    results = results_of(job | {"monitors": monitors})
+    heat, flow = results["heat"].heating.squeeze(), results["flow"].Iz.squeeze()
+    assert flow[-1] < 0.5 * flow[0]
+    assert misfit(heat.cumulative_integrate("z"), flow[0] - flow) < 0.02
+
+
 def bell(r):
     return 1e4 * np.exp(-(r**2) / (2 * 0.25e-3**2))
 

@@ -30,19 +30,23 @@ struct Dissipate {
   std::array<double, kMostMechanisms> kept{};  ///< See Weights::relaxation.
   double weight = 0;
   const Real* pressure = nullptr;
+  const Real* shock_loss =
+      nullptr;  ///< What a viscosity took off it in that step, which is heat too; or null.
   /// Rows of `count` values: the strain that a step takes for a unit of pressure, then each spring's modulus.
   const Real* moduli = nullptr;
   double* state = nullptr;  ///< Likewise: the pressure a step ago, then each spring's strain.
   double* totals = nullptr;
 
   UNDULA_INLINE void operator()(Index n) const {
-    double load = pressure[n] - state[n];
+    const double lost = shock_loss != nullptr ? shock_loss[n] : 0;
+    double heat = moduli[n] * lost * (state[n] + pressure[n]) / 2;
+    double load = pressure[n] + lost - state[n];
     state[n] = pressure[n];
     UNDULA_UNROLL
     for (int l = 0; l < kMostMechanisms; ++l) {
       if (l < mechanisms) load += moduli[(1 + l) * count + n] * (1 - kept[l]) * state[(1 + l) * count + n];
     }
-    double heat = 0;
+
     UNDULA_UNROLL
     for (int l = 0; l < kMostMechanisms; ++l) {
       if (l >= mechanisms) continue;

@@ -7,7 +7,12 @@ namespace undula::acoustic {
 NonlinearAcoustic::NonlinearAcoustic(const Scenario& scenario) : Acoustic(scenario, WithoutScheme{}) {
   stepping_.adopt<NonlinearScheme>();
   add_flow();
+  fields_.push_back({"", "Pa", NonlinearScheme::kShockLoss});
   stepping_.values_moved = 14 + 2 * mechanisms() + (scenario.has_models() ? coefficient_count() : 0);
+}
+
+std::vector<MonitoredField> NonlinearAcoustic::derived_fields() const {
+  return {{"", "Pa", {{NonlinearScheme::kShockLoss}}}};
 }
 
 int NonlinearAcoustic::coefficient_count() const {

@@ -9,6 +9,8 @@ class NonlinearAcoustic final : public Acoustic {
  public:
   explicit NonlinearAcoustic(const Scenario& scenario);
 
+  /// One without a name, for `heating`: what the viscosity took off the pressure in the last step.
+  std::vector<MonitoredField> derived_fields() const override;
   int coefficient_count() const override;
   void write_coefficients(const PointMedium& medium, const Index3& point,
                           std::span<double> out) const override;

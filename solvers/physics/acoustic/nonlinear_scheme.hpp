@@ -19,7 +19,7 @@ struct NonlinearScheme : BasicScheme {
   static constexpr int kLayerMemories = 2;
   static constexpr int kArraysInMechanism = 1;
   static constexpr int kReach = 2 * kRadius;
-  static constexpr std::array<Phase, 2> kPhases = Linear::kPhases;
+  static constexpr std::array<Phase, 2> kPhases{{{{kV, kShockLoss + 1}}, {{kP, kP + 1}}}};
   static constexpr bool kHasEnergy = false;
 
   template <int kHalf>

@@ -76,7 +76,10 @@ class MonitorResolver {
 
   void operator()(HeatingEntry& given) const {
     resolve_lattice(MonitorKind::heating, {{"p"}, given.min, given.max, given.stride});
-    if (draft_.materials_known && physics_.stepping().weights.mechanisms == 0)
+    // A shock turns sound into heat too.
+    if (scenario_.is_nonlinear)
+      request_.fields.push_back(static_cast<int>(monitored_fields(physics_).size()) - 1);
+    if (draft_.materials_known && physics_.stepping().weights.mechanisms == 0 && !scenario_.is_nonlinear)
       at_.error("no material absorbs, so nothing is heated; give one 'absorption_db_per_cm'");
     schedule_power(given);
   }
@@ -273,7 +276,9 @@ class MonitorResolver {
 
   void resolve_fields(const std::vector<std::string>& names) const {
     std::vector<std::string> known;
-    for (const MonitoredField& field : monitored_fields(physics_)) known.push_back(field.name);
+    for (const MonitoredField& field : monitored_fields(physics_)) {
+      if (!field.name.empty()) known.push_back(field.name);
+    }
     for (std::size_t n = 0; n < names.size(); ++n) {
       const Cursor at = at_["fields"][n];
       const auto field = static_cast<int>(std::find(known.begin(), known.end(), names[n]) - known.begin());
