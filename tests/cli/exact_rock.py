@@ -27,7 +27,9 @@ def tensor_of(rock):
         c = np.diag([0.0, 0, 0, c55, c55, c66])
         c[:3, :3] = [[c11, c11 - 2 * c66, c13], [c11 - 2 * c66, c11, c13], [c13, c13, c33]]
     axes = [turn(rock.get("tilt", 0), rock.get("azimuth", 0))] * 4
-    return np.einsum("ia,jb,kc,ld,abcd->ijkl", *axes, c[PAIRS[:, :, None, None], PAIRS], optimize=True)
+    return np.einsum(
+        "ia,jb,kc,ld,abcd->ijkl", *axes, c[PAIRS[:, :, None, None], PAIRS], optimize=True
+    )
 
 
 def matrix_of(rock):
@@ -65,7 +67,9 @@ def force_in_rock(rock, force, offset, times, frequency, axes):
     power = np.arctan(1 / rock.get("qp", np.inf)) / np.pi
     relaxed = (s[kept] / (2 * np.pi * frequency)) ** (2 * power) * np.cos(np.pi * power / 2) ** 2
     spectra = np.zeros((3, s.size), complex)
-    spectra[:, kept] = weights @ (s[kept] / (s[kept] ** 2 + np.outer((width * np.arange(count)) ** 2, relaxed)))
+    spectra[:, kept] = weights @ (
+        s[kept] / (s[kept] ** 2 + np.outer((width * np.arange(count)) ** 2, relaxed))
+    )
     spectra *= np.fft.rfft(ricker(times, frequency) * np.exp(-damping * times), size)
     traces = np.fft.irfft(spectra, size)[:, : len(times)] * np.exp(damping * times)
     return traces.T / (rock["density"] * period ** len(axes))

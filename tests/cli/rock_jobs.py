@@ -14,13 +14,15 @@ def results_of(config):
 
 
 def misfit(got, wanted):
-    error = float(np.linalg.norm(np.subtract(got, wanted)) / np.linalg.norm(wanted))
-    print(f" [{error:.3%}]", end="")
-    return error
+    return float(np.linalg.norm(np.subtract(got, wanted)) / np.linalg.norm(wanted))
 
 
 def probe(fields, *positions, **more):
-    return {"type": "probe", "fields": list(fields), "positions": np.array(positions).tolist()} | more
+    return {
+        "type": "probe",
+        "fields": list(fields),
+        "positions": np.array(positions).tolist(),
+    } | more
 
 
 def traces(monitor):

@@ -160,7 +160,6 @@ def test_a_patchwork_of_rocks_does_not_grow(walls, is_solid):
     places = random.uniform([0, 0, 80], [200, 0, 160], (12, 3))
     got = traces(results_of(job | {"monitors": {"rx": probe(fields, *places)}})["rx"])
     first, *_, before, last = (np.linalg.norm(part) for part in np.array_split(got, 6))
-    print(first, before / first, last / first)
     assert last < (1.1 * first if walls == "closed" else max(before, 1e-4 * first))
 
 
@@ -190,7 +189,6 @@ def test_sound_in_rock_is_one_wave_that_arrives_on_time(rock, size):
         arrival = acoustic_arrival(rock, offset)
         envelope = abs(hilbert(trace))
         assert misfit(got.time.values[envelope.argmax()] - 0.1, arrival) < 0.003
-        print(abs(trace[got.time > arrival + 0.3]).max() / envelope.max())
         # What follows is the wake of a line source, and the echo of the layers.
         assert abs(trace[got.time > arrival + 0.3]).max() < 0.01 * envelope.max()
 

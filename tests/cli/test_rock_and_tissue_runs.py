@@ -17,7 +17,10 @@ def scene(folder, name):
     rock, body = {
         "upright": (SHALE | {"qp": 40, "qs": 30}, SHALE | {"tilt": 90, "vp": 2800}),
         "tilted": (SHALE | {"tilt": 35, "azimuth": 50, "qp": 40, "qs": 30}, WATER | {"vs": 0}),
-        "sound": (WATER | {"epsilon": 0.2, "delta": 0.05, "tilt": 35, "azimuth": 50, "qp": 40}, WATER),
+        "sound": (
+            WATER | {"epsilon": 0.2, "delta": 0.05, "tilt": 35, "azimuth": 50, "qp": 40},
+            WATER,
+        ),
         "loud": (WATER | {"b_over_a": 5, "qp": 40}, WATER | {"density": 1400}),
         "light": (WATER, WATER | {"vp": 1600}),
     }[name]
@@ -26,11 +29,15 @@ def scene(folder, name):
     job["sources"][0]["waveform"]["delay"] = 1e-3
     job["boundaries"] = {"y": "periodic", "z_max": "free", "x_max": "rigid", "absorbing_cells": 4}
     job["materials"]["body"] = body
-    job["geometry"] = [{"shape": "sphere", "center": [20, 3, 19], "radius": 5.4, "material": "body"}]
+    job["geometry"] = [
+        {"shape": "sphere", "center": [20, 3, 19], "radius": 5.4, "material": "body"}
+    ]
     random = np.random.default_rng(0)
     if name in ("tilted", "sound", "loud"):
         np.save(folder / "ground.npy", random.uniform(4, 7, (1, 4)))
-        job["geometry"].append({"shape": "terrain", "height": {"file": "ground.npy"}, "material": "vacuum"})
+        job["geometry"].append(
+            {"shape": "terrain", "height": {"file": "ground.npy"}, "material": "vacuum"}
+        )
     if name in ("light", "loud"):
         np.save(folder / "light.npy", random.uniform(0, 1e7, (4, 3, 5)))
         job["initial"] = {"p": {"file": "light.npy"}}
@@ -44,7 +51,10 @@ def scene(folder, name):
     if is_solid:
         job["monitors"]["das"] = {"type": "fibre", "path": PLACES, "gauge_length": 6}
     if "qp" in rock and not is_solid:
-        job["monitors"] |= {"flow": {"type": "intensity"} | SOME, "heat": {"type": "heating"} | SOME}
+        job["monitors"] |= {
+            "flow": {"type": "intensity"} | SOME,
+            "heat": {"type": "heating"} | SOME,
+        }
     return job | {"checkpoint": {}}
 
 
@@ -61,7 +71,10 @@ def test_a_run_resumed_on_other_ranks_has_the_same_bits(tmp_path, name):
 
 @pytest.mark.skipif(not has_gpu(), reason="there is no GPU")
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize(("order", "precision", "flat"), [(4, "single", False), (8, "double", False), (4, "single", True)])
+@pytest.mark.parametrize(
+    ("order", "precision", "flat"),
+    [(4, "single", False), (8, "double", False), (4, "single", True)],
+)
 def test_a_gpu_gives_the_bits_of_the_cpu(tmp_path, name, order, precision, flat):
     job = scene(tmp_path, name) | {"precision": precision}
     job["grid"]["order"] = order

@@ -30,7 +30,6 @@ def harmonics_at(share, cells, count, order=8, **loss):
 def test_harmonics_grow_as_fubini_says(share, cells, order):
     got, lowest = harmonics_at(share, cells, 3, order)
     n = np.arange(1, 4)
-    print(got / (2 * jv(n, n * share) / (n * share)), lowest)
     np.testing.assert_allclose(got, 2 * jv(n, n * share) / (n * share), rtol=0.02)
     assert lowest == pytest.approx(1, abs=0.02)
 
