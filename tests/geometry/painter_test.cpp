@@ -23,9 +23,12 @@ TEST(Painter, GivesEachPointWhatItWouldGetAloneWithAnyNumberOfMaterials) {
     return std::uniform_real_distribution(low, high)(random);
   };
   for (int n = 1; n <= 300; ++n) {
-    static_cast<Substance&>(scenario.materials.emplace_back()) = {
-        between(1, 9), between(1, 2), between(0, 1e-3), n % 50 == 0, kInfinity, {}, {}};
-    if (n % 50 == 0) scenario.materials.back().conductivity = 0;
+    Substance& substance = scenario.materials.emplace_back();
+    substance.permittivity = between(1, 9);
+    substance.permeability = between(1, 2);
+    substance.conductivity = between(0, 1e-3);
+    substance.impenetrable = n % 50 == 0;
+    if (substance.impenetrable) substance.conductivity = 0;
     const Vec3 center{between(0, 37), between(0, 15), between(0, 13)};
     const double size = n < 4 ? 7 : between(0.1, 1);
     const Region cube = Region{center, center}.grown({size, size, size});
