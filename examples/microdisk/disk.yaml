@@ -1,4 +1,4 @@
-# A dipole in the rim of a dielectric disk, in 2D. It emits up to many times faster at each whispering-gallery mode.
+# A dipole in the rim of a dielectric disk, in 2D. It emits faster at each whispering-gallery mode.
 physics: maxwell
 grid: {min: [-1.8 um, -1.8 um, 0], max: [1.8 um, 1.8 um, 0], spacing: auto}
 symmetry: {y: pmc}
@@ -11,4 +11,4 @@ sources:
 monitors:
   dipole: {type: emission, frequencies: {from: 200 THz, to: 260 THz, count: 241}}
   gallery: {type: resonances, fields: [Ez], positions: [[-0.85 um, 0, 0]]}
-  field: {type: dft, fields: [Ez], frequencies: [229.2 THz]}
+  field: {type: dft, fields: [Ez], frequencies: [257.1 THz]}

@@ -12,7 +12,18 @@ import yaml
 
 from program import ROOT, awkward_job, command, has_gpu, run, save, summary, undula
 
-COMMANDS = ["init", "run", "check", "bench", "report", "convert", "schema", "info"]
+COMMANDS = [
+    "init",
+    "run",
+    "check",
+    "modes",
+    "converge",
+    "bench",
+    "report",
+    "convert",
+    "schema",
+    "info",
+]
 CONFIGS = [*ROOT.glob("examples/*/*.yaml"), *ROOT.glob("configs/bench/*.yaml")]
 
 

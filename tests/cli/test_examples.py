@@ -198,10 +198,12 @@ def test_time_reversal_finds_the_vessels(tmp_path):
 
 def test_no_example_goes_untested():
     tests = Path(__file__).read_text()
+    of_devices = Path(__file__).with_name("test_device_examples.py").read_text()
     for config in (ROOT / "examples").glob("*/*.yaml"):
         # test_paraview.py runs that one.
         assert (
             config.parent.name == "insitu"
+            or f'"{config.relative_to(ROOT / "examples")}"' in of_devices
             or f'run_example("{config.relative_to(ROOT / "examples")}"' in tests
         )
     for model in (ROOT / "examples").glob("*/*.in"):

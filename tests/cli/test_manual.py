@@ -105,6 +105,7 @@ SURROUNDINGS = {
     "metal": [job_around(0.024, 60, [1e9, 4e9])],
     "models": [EARTH, HEAD],
     "photonics": [GUIDE, MICROSTRIP],
+    "resonators": [{}, LIGHT],
     "run-length": [LIGHT],
     "scattering": [{}],
     "seismic-records": [{}],
