@@ -133,7 +133,7 @@ int dispatch(int count, const char* const* arguments, Communicator& world) {
 
   InitOptions init;
   CLI::App* init_app =
-      add_command(app, "init", "Copy an example to work from", "  undula init patch_antenna my_patch");
+      add_command(app, "init", "Copy an example to work from", "  undula init microdisk my_disk");
   init_app->add_option("EXAMPLE", init.example, "Its name; without one, they are listed");
   init_app->add_option("DIR", init.folder, "Where to put it; by default a folder of that name");
 

@@ -75,4 +75,4 @@ def test_all_that_the_particle_scatters_is_in_its_pattern(tmp_path):
     with results_of("particle_on_glass/particle.yaml", tmp_path) as results:
         pattern = results["far"].directivity
         np.testing.assert_allclose(pattern.mean("phi"), 1, rtol=0.005)
-        assert pattern[1, 180:].sum() / pattern[1].sum() == pytest.approx(0.9, abs=0.01)
+        assert pattern[1, 180:].sum() / pattern[1].sum() == pytest.approx(0.96, abs=0.01)

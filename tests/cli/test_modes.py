@@ -65,7 +65,7 @@ def test_a_bent_slab_has_the_index_and_the_loss_of_bessels_functions(core, width
 
 
 def test_a_lossy_core_gives_its_loss():
-    mode = package.Job(slab(conductivity=50)).modes()["plane"].sel(mode="TE0").squeeze()
+    mode = package.Job(slab(conductivity=50)).modes({"modes.count": 1})["plane"].sel(mode="TE0").squeeze()
     added = 50 * mu_0 * c * WAVELENGTH / (2 * np.pi)
     slope = (
         slab_index(np.sqrt(6.26), 1.444, 4e-7, WAVELENGTH)
