@@ -147,12 +147,15 @@ double change_between(const std::vector<Dataset>& one, const std::vector<Dataset
     difference += change;
     length += std::norm(other[n].values[k]) / scale;
   }
+  // The rest is rounding, or the echo of an absorbing layer.
+  constexpr double kLeastShare = 1e-3;
+  const double own = length;
   for (const Dataset& beside : other) {
     if (beside.monitor == other[n].monitor && beside.unit == other[n].unit && beside.unit != "1" &&
         &beside != &other[n])
       length = std::max(length, squared_length_of(beside));
   }
-  return std::sqrt(difference / length);
+  return own + difference > square(kLeastShare) * length ? std::sqrt(difference / length) : kNoValue;
 }
 
 }  // namespace undula

@@ -25,8 +25,7 @@ std::vector<Dataset> datasets_in(const MemorySink& sink);
 void align(std::vector<Dataset>& datasets, const std::vector<Dataset>& reference);
 
 /// The length of the difference between two runs' n-th datasets, over that of the second's. A dataset is
-/// measured against the largest that has its monitor and its unit, so that a field which vanishes does not
-/// count.
+/// measured against the largest that has its monitor and its unit, and is NaN if it vanishes beside that.
 double change_between(const std::vector<Dataset>& one, const std::vector<Dataset>& other, std::size_t n);
 
 }  // namespace undula

@@ -13,7 +13,7 @@ std::vector<Finding> findings_of(std::span<const RefinedRun> runs, int order_of_
       return change_between(from.datasets, to.datasets, n);
     };
     const std::array changes{change(last[0], last[1]), change(last[1], last[2]), change(last[0], last[2])};
-    // It has no value but zero, or none at all.
+    // It vanishes, or has no values at all.
     if (!std::isfinite(changes[0] + changes[1] + changes[2])) continue;
     Finding finding{dataset.monitor,
                     dataset.name(),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/core/text/characters.hpp"
+#include "solvers/setup/drive/layered_waves.hpp"
 #include "solvers/setup/stages.hpp"
 
 namespace undula {
@@ -59,6 +60,7 @@ BuiltScenario build_scenario(Description& description, Origin& origin, const Fil
 
   resolve_symmetry(draft);
   resolve_gradient_keys(draft);
+  refuse_gradients_by_layers(draft);
   origin.throw_errors();
   return built;
 }

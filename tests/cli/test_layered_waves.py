@@ -158,6 +158,37 @@ def test_what_would_leak_is_refused(tmp_path, changes, message):
     assert message in refusal(tmp_path, busy_device(), *changes)
 
 
+def test_a_particle_has_a_gradient_and_a_layer_behind_the_box_has_none(tmp_path):
+    job = busy_device()
+    job["geometry"][2] |= {"center": [0, 0, 1.5e-7], "material": "bead"}
+    job["materials"]["bead"] = {"index": 2}
+    job["geometry"].append(layer("buried", -3.9e-7, -3.7e-7))
+    job["materials"]["buried"] = {"index": 3}
+    job["monitors"] = {
+        "at": {
+            "type": "dft",
+            "fields": ["Ex"],
+            "frequencies": [4e14],
+            "positions": [[0, 0, 3.6e-7]],
+        }
+    }
+    found = datasets(
+        run(tmp_path, job | {"gradient": {"of": "at/Ex", "by": ["materials.bead.index"]}})
+    )
+    below, above = (
+        datasets(run(tmp_path, job, *flags(f"materials.bead.index={index}"), name=str(index)))[
+            "at/Ex"
+        ].item()
+        for index in (1.99, 2.01)
+    )
+    assert found["gradient/materials.bead.index"] == pytest.approx(
+        (abs(above) ** 2 - abs(below) ** 2) / 0.04, rel=0.01
+    )
+    assert "the layers that a plane wave" in refusal(
+        tmp_path, job, "gradient={of: at/Ex, by: [materials.buried.index]}"
+    )
+
+
 def test_a_shape_outside_a_far_fields_box_is_refused(tmp_path):
     job = busy_device()
     job["geometry"].append(layer("film", 3.8e-7, math.inf) | {"max": [0, 1, 1]})

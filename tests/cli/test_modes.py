@@ -5,7 +5,7 @@ import pytest
 from scipy.constants import c, mu_0
 
 import undula as package
-from device_jobs import pulse, refusal
+from device_jobs import layer, pulse, refusal
 from exact_devices import bent_slab_index, slab_index
 from program import datasets, run, save, undula
 
@@ -65,7 +65,12 @@ def test_a_bent_slab_has_the_index_and_the_loss_of_bessels_functions(core, width
 
 
 def test_a_lossy_core_gives_its_loss():
-    mode = package.Job(slab(conductivity=50)).modes({"modes.count": 1})["plane"].sel(mode="TE0").squeeze()
+    mode = (
+        package.Job(slab(conductivity=50))
+        .modes({"modes.count": 1})["plane"]
+        .sel(mode="TE0")
+        .squeeze()
+    )
     added = 50 * mu_0 * c * WAVELENGTH / (2 * np.pi)
     slope = (
         slab_index(np.sqrt(6.26), 1.444, 4e-7, WAVELENGTH)
@@ -111,6 +116,27 @@ def test_the_command_lists_each_plane_of_a_job(tmp_path):
     assert [row[0] for row in rows if row[0].startswith("'")] == ["'in',", "'out',"]
     assert rows[2][2:6] == ["1.3", "um", "0", "TE0"]
     assert float(rows[2][6]) == pytest.approx(slab_index(2.5, 1.444, 6e-7, 1.3e-6), rel=0.001)
+
+
+def test_a_dielectric_slab_is_no_transmission_line(tmp_path):
+    job = circuit(0) | {"monitors": {"s": {"type": "s_parameters", "wavelengths": [WAVELENGTH]}}}
+    found = datasets(output := run(tmp_path, job))
+    assert "s/line_impedance" not in found
+    _, real, imaginary = np.loadtxt(output / "touchstone/s.s1p", comments=["!", "#"])
+    assert abs(complex(real, imaginary)) < 0.01
+
+
+def test_a_microstrip_has_the_impedance_and_the_index_of_hammerstads_formulas():
+    job = slab(index=4.4**0.5) | {"background": "vacuum", "boundaries": {"z_min": "pec"}}
+    job["grid"] = {"min": [0, -8e-3, 0], "max": [0, 8e-3, 8e-3], "spacing": "auto"}
+    strip = {"min": [-1, -7.5e-4, 8e-4], "max": [1, 7.5e-4, 8e-4], "material": "pec"}
+    job["geometry"] = [layer("core", 0, 8e-4), {"shape": "box"} | strip]
+    job["modes"] = {"frequencies": [1e9], "count": 1}
+    line = package.Job(job).modes()["plane"].sel(mode="TEM0").squeeze()
+    ratio = 1.5 / 0.8
+    index = np.sqrt(2.7 + 1.7 / np.sqrt(1 + 12 / ratio))
+    impedance = mu_0 * c / index / (ratio + 1.393 + 0.667 * np.log(ratio + 1.444))
+    assert (line.effective_index, line.impedance) == pytest.approx((index, impedance), rel=0.015)
 
 
 def test_a_check_solves_for_no_mode(tmp_path):

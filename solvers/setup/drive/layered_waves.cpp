@@ -89,4 +89,24 @@ void find_ringing(const Scenario& scenario, const Cursor& at, Source& source) {
                   with_prefix(ringing, "s")));
 }
 
+void refuse_gradients_by_layers(const Draft& draft) {
+  const Scenario& scenario = draft.scenario;
+  const Grid& grid = scenario.grid;
+  for (const Source& source : scenario.sources) {
+    const auto* wave = source.wave ? std::get_if<PlaneWave>(&source.wave->shape) : nullptr;
+    if (wave == nullptr || !wave->stack || !wave->stack->reflects() || !scenario.gradient) continue;
+    const std::vector<GradientRequest::Key>& keys = scenario.gradient->keys;
+    for (std::size_t n = 0; n < keys.size(); ++n) {
+      const auto spans = [&](int a) {
+        return keys[n].points.low[a % 3] <= 0 && keys[n].points.high[a % 3] >= grid[a % 3].cells;
+      };
+      if (spans(wave->stack->axis + 1) && spans(wave->stack->axis + 2))
+        return draft.root["gradient"]["by"].error(
+            fmt::format("by: {}: it changes the layers that a plane wave is launched in, and there is no "
+                        "gradient of that",
+                        keys[n].name));
+    }
+  }
+}
+
 }  // namespace undula

@@ -18,4 +18,8 @@ std::optional<PlaneWave> wave_in_bare_layers(const Scenario& scenario, const Sou
 /// Finds how long the layers of a source's wave ring. It takes the wave away after an error.
 void find_ringing(const Scenario& scenario, const Cursor& at, Source& source);
 
+/// A wave changes with its layers, even with those that its box does not reach, and there is no gradient of
+/// that.
+void refuse_gradients_by_layers(const Draft& draft);
+
 }  // namespace undula

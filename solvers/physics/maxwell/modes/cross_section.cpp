@@ -64,6 +64,15 @@ CrossSection::CrossSection(const Scenario& scenario, int axis, const Box& nodes)
   });
 }
 
+bool CrossSection::is_open() const {
+  for (const int line : {0, 1}) {
+    for (const Side side : {kLow, kHigh}) {
+      if (lines[line].open[side] && beyond(line, side)) return true;
+    }
+  }
+  return false;
+}
+
 CrossSection CrossSection::widened(int line, Side side, Index cells) const {
   CrossSection wider = *this;
   Line& longer = wider.lines[line];

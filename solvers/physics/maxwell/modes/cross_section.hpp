@@ -34,6 +34,9 @@ struct CrossSection {
   /// What lies on one side of the rim, as though it went on for ever. None if that is all metal.
   std::optional<CrossSection> beyond(int line, Side side) const;
 
+  /// Whether waves could go on past any side of the rim.
+  bool is_open() const;
+
   /// With more cells beyond one side of the rim, which are like the last.
   CrossSection widened(int line, Side side, Index cells) const;
 

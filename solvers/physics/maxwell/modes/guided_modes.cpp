@@ -69,7 +69,12 @@ double te_fraction(const CrossSection& section, int axis, const Mode& mode) {
 std::vector<std::string> names_of(const CrossSection& section, int axis, std::span<const Mode> modes) {
   std::vector<std::string> names;
   std::array<int, 2> counts{};
+  const int lines = lines_in(section);
   for (const Mode& mode : modes) {
+    if (std::ssize(names) < lines) {
+      names.push_back("TEM" + std::to_string(names.size()));
+      continue;
+    }
     const bool te = te_fraction(section, axis, mode) >= 0.5;
     names.push_back((te ? "TE" : "TM") + std::to_string(counts[te ? 0 : 1]++));
   }

@@ -22,7 +22,8 @@ std::complex<double> likeness(const Mode& a, const Mode& b);
 /// collapsed axis if the plane has one; otherwise y for a guide along x, and x for any other.
 double te_fraction(const CrossSection& section, int axis, const Mode& mode);
 
-/// As in "TE0": each counts the modes before it that have its polarization.
+/// As in "TE0": each counts the modes before it that have its polarization. Those of lines are "TEM0" and so
+/// on.
 std::vector<std::string> names_of(const CrossSection& section, int axis, std::span<const Mode> modes);
 
 }  // namespace undula::maxwell

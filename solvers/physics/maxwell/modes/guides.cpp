@@ -51,7 +51,7 @@ Guide solve_section(const CrossSection& section, const BandSamples& band, int co
   Guide guide{0,
               {},
               band,
-              open_line ? open_line->lines() : conductors_in(section) - 1,
+              may_be_open ? lines_in(section) : conductors_in(section) - 1,
               std::vector<std::vector<Mode>>(samples)};
   share_out(samples, [&](Index n) {
     guide.modes[n] = guided_modes(section, open_line, band.frequencies[n], count + kSpareModes);
@@ -83,12 +83,10 @@ Guide solve_guide(const Scenario& scenario, int axis, const Box& nodes, const Ba
 
 Guide unsolved_guide(const Scenario& scenario, int axis, const Box& nodes, const BandSamples& band,
                      int count) {
-  const CrossSection section(scenario, axis, nodes);
-  const auto open_line = OpenLine::across(section);
   return {axis,
           nodes,
           band,
-          open_line ? open_line->lines() : conductors_in(section) - 1,
+          lines_in(CrossSection(scenario, axis, nodes)),
           {band.frequencies.size(), std::vector<Mode>(count)}};
 }
 

@@ -12,7 +12,6 @@
 #include "solvers/geometry/material_map.hpp"
 #include "solvers/physics/maxwell/modes/bend.hpp"
 #include "solvers/physics/maxwell/modes/guided_modes.hpp"
-#include "solvers/physics/maxwell/modes/line_figures.hpp"
 #include "solvers/physics/maxwell/modes/section_nodes.hpp"
 
 namespace undula::maxwell {
@@ -160,10 +159,7 @@ ModeTable mode_table(const Scenario& scenario, const ModeRequest& request) {
       "", request.axis, request.bend_radius, {}, frequencies, names_of(section, request.axis, shapes), {},
       {}};
   const Index count = std::ssize(shapes);
-  // An open rim is no conductor of a line.
-  const int lines = open_line                                          ? open_line->lines()
-                    : cladding_index(section, frequencies.front()) > 0 ? 0
-                                                                       : conductors_in(section) - 1;
+  const int lines = lines_in(section);
   std::vector<std::vector<std::optional<Mode>>> modes(frequencies.size());
   for (const Index n : falling) modes[n] = carried_on(shapes, std::move(found[n]));
   table.entries.assign(frequencies.size(), std::vector<ModeTable::Entry>(count));

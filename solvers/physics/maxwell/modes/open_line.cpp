@@ -78,14 +78,15 @@ OpenLine::OpenLine(const CrossSection& section) : sections_{section, section} {
 }
 
 std::optional<OpenLine> OpenLine::across(const CrossSection& section) {
-  bool is_open = false;
-  for (const int line : {0, 1}) {
-    for (const Side side : {kLow, kHigh})
-      is_open = is_open || (section.lines[line].open[side] && section.beyond(line, side));
-  }
-  if (!is_open) return std::nullopt;
+  if (!section.is_open()) return std::nullopt;
   OpenLine line(section);
   return line.lines() > 0 ? std::optional(std::move(line)) : std::nullopt;
+}
+
+int lines_in(const CrossSection& section) {
+  if (!section.is_open()) return conductors_in(section) - 1;
+  const std::optional<OpenLine> line = OpenLine::across(section);
+  return line ? line->lines() : 0;
 }
 
 std::vector<Mode> OpenLine::modes(double frequency, int count) const {

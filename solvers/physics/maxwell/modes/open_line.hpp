@@ -28,4 +28,7 @@ class OpenLine {
   explicit OpenLine(const CrossSection& section);
 };
 
+/// How many modes of any cross-section are quasi-TEM. An open rim is no conductor of a line.
+int lines_in(const CrossSection& section);
+
 }  // namespace undula::maxwell
