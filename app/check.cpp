@@ -11,6 +11,7 @@
 #include "job/placement/parts.hpp"
 #include "solvers/core/text/figures.hpp"
 #include "solvers/gradient/adjoint_runs.hpp"
+#include "solvers/gradient/store_plan.hpp"
 #include "solvers/setup/description/description.hpp"
 
 namespace undula {
@@ -19,12 +20,14 @@ namespace {
 std::string describe_gradient(const Scenario& scenario, const Plan& plan, const Decomposition& cuts) {
   if (!scenario.gradient) return "";
   const HistoryNeed need = history_need(scenario, plan.physics(), cuts.owned(0));
+  if (need.bytes_of_a_shot == 0) return "gradient    each shot is stepped twice\n";
   return fmt::format(
       "gradient    each shot is stepped {}, and its fields are kept every {} in about {} more per rank; "
-      "where that does not fit, it is stepped twice more for each part that does\n",
+      "where that does not fit, it is stepped {}\n",
       scenario.may_end_early() ? "three times" : "twice",
       need.stride == 1 ? "step" : counted(need.stride, "step"),
-      bytes_text(need.bytes_of_a_shot + need.bytes_of_products));
+      bytes_text(need.bytes_of_a_shot + need.bytes_of_products),
+      needs_spectra(plan.physics()) ? "twice more for each part that does" : "once more");
 }
 
 /// In the memory of the processor that computes.

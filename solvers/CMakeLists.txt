@@ -94,7 +94,7 @@ undula_library(setup
           setup/advice/advice.cpp setup/advice/matters.cpp
           setup/description/range.cpp
           setup/drive/circuits.cpp setup/drive/initial.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
-          setup/drive/layered_waves.cpp setup/drive/waves.cpp
+          setup/drive/layered_waves.cpp setup/drive/waveforms.cpp setup/drive/waves.cpp
           setup/medium/anisotropy.cpp setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
           setup/medium/medium.cpp setup/medium/models.cpp
           setup/recording/gauges.cpp setup/recording/monitors.cpp setup/recording/pipeline.cpp setup/recording/probes.cpp
@@ -122,6 +122,7 @@ undula_kernels(undula_engine engine/kernels.cpp.in ${UNDULA_PHYSICS})
 
 undula_library(gradient
   SOURCES gradient/adjoint_runs.cpp gradient/adjoint_sources.cpp gradient/chain_rule.cpp gradient/cross_spectra.cpp
+          gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
   USES undula_engine)
 

@@ -1,6 +1,7 @@
 """Designs a silicon grating that turns light of 1050 nm by 50 degrees, from a grey start."""
 
 import argparse
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -15,7 +16,10 @@ PIXELS = "materials.design.permittivity.file"
 CONTRAST = 3.45**2 - 1
 PERIOD = np.array([1050e-9 / np.sin(np.radians(50)), 525e-9])
 HEIGHT = 325e-9
-STAGES = [(4, 0), (8, 0), (16, 0), (32, 30), (64, 300), (128, 1000)]
+# The stages on cells as large as the pixels, and then those on cells half as large.
+STAGES = [[(6, 0), (12, 0), (24, 10), (48, 100)], [(96, 300), (256, 1000)]]
+# A little loss while it is designed keeps a grating from relying on a sharp resonance.
+DAMPING = {"materials.design.conductivity": "60 S/m"}
 
 
 def grating(pixels: tuple[int, int], cells_in_pixel: int) -> undula.Job:
@@ -35,7 +39,7 @@ def grating(pixels: tuple[int, int], cells_in_pixel: int) -> undula.Job:
         "physics": "maxwell",
         "grid": {"min": [0, 0, -HEIGHT], "max": [*PERIOD, 2 * HEIGHT], "spacing": spacing},
         # A design on its way may ring for longer, and its gradient is exact all the same.
-        "time": {"duration": "250 fs", "accept_unconverged": True},
+        "time": {"duration": "300 fs", "accept_unconverged": True},
         "boundaries": {"x": "periodic", "y": "periodic"},
         "materials": {"silica": {"index": 1.45}, "design": {"permittivity": design}},
         "geometry": [
@@ -68,11 +72,10 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="a rough result in under a minute")
     parser.add_argument("--iterations", type=int, default=30, help="in each stage")
     options = parser.parse_args()
-    pixels, stages = ((10, 26), [(8, 0), (32, 0)]) if options.small else ((32, 84), STAGES)
-    job = grating(pixels, 1)
+    pixels, stages = ((10, 26), [[(8, 0), (32, 0)]]) if options.small else ((32, 84), STAGES)
 
-    def score(design: Array) -> tuple[float, Array]:
-        results, back = job.vjp({PIXELS: 1 + CONTRAST * design})
+    def score(job: undula.Job, design: Array) -> tuple[float, Array]:
+        results, back = job.vjp({PIXELS: 1 + CONTRAST * design}, DAMPING)
         efficiency, weights = share_of_each_order(results)
         gradient = CONTRAST * back({"out/forward_power": -weights})[PIXELS]
         # Rounding errors would in time break the mirror that the design starts with.
@@ -82,19 +85,22 @@ def main() -> None:
     y, x = np.meshgrid(*((np.arange(count) + 0.5) / count for count in pixels), indexing="ij")
     grey = 0.5 - 0.1 * np.sin(2 * np.pi * x) - 0.05 * np.cos(2 * np.pi * y)
     thinnest = 50e-9 * pixels[0] / PERIOD[1]
-    for loss, design in optimise(
-        score,
-        grey,
-        stages,
-        radius=1.3 * thinnest,
-        thinnest=thinnest,
-        iterations=options.iterations,
-        periodic=True,
-    ):
-        print(f"loss {loss:.4f}", flush=True)
-        np.save("metagrating.npy", design)
-        imsave("metagrating.png", np.kron(design, np.ones((8, 8))), cmap="binary", origin="lower")
-    for cells_in_pixel in (1,) if options.small else (1, 2):
+    for cells_in_pixel, some in enumerate(stages, 1):
+        for stage in optimise(
+            partial(score, grating(pixels, cells_in_pixel)),
+            grey,
+            some,
+            radius=1.3 * thinnest,
+            thinnest=thinnest,
+            iterations=options.iterations // cells_in_pixel,
+            periodic=True,
+        ):
+            print(f"loss {stage.loss:.4f}", flush=True)
+            grey, design = stage.density, stage.design
+            np.save("metagrating.npy", design)
+            picture = np.kron(design, np.ones((8, 8)))
+            imsave("metagrating.png", picture, cmap="binary", origin="lower")
+    for cells_in_pixel in (1,) if options.small else (2, 4):
         results = grating(pixels, cells_in_pixel).run(
             {PIXELS: 1 + CONTRAST * design, "time": {"until_decayed": 0.01}}
         )

@@ -34,7 +34,7 @@ def converter(spacing: float) -> undula.Job:
         "physics": "maxwell",
         "grid": {"min": [-1.4e-6, -1.3e-6, 0], "max": [1.4e-6, 1.3e-6, 0], "spacing": spacing},
         # A design on its way may ring for longer, and its gradient is exact all the same.
-        "time": {"duration": "500 fs", "accept_unconverged": True},
+        "time": {"duration": "350 fs", "accept_unconverged": True},
         "materials": {
             "oxide": {"permittivity": OXIDE},
             "silicon": {"permittivity": SILICON},
@@ -64,7 +64,7 @@ def converter(spacing: float) -> undula.Job:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="a rough result in a few seconds")
-    parser.add_argument("--iterations", type=int, default=50, help="in each stage")
+    parser.add_argument("--iterations", type=int, default=40, help="in each stage")
     options = parser.parse_args()
     spacing, stages = (40e-9, [(8, 0), (32, 0), (128, 0)]) if options.small else (10e-9, STAGES)
     job = converter(spacing)
@@ -72,8 +72,8 @@ def main() -> None:
     def score(design: Array) -> tuple[float, Array]:
         results, back = job.vjp({PIXELS: OXIDE + (SILICON - OXIDE) * design})
         s = results["circuit"]["s"].values
-        # What comes back counts ten times as much as what fails to get through.
-        weights = np.array([10, -1]) / len(s)
+        # What comes back counts twenty times as much as what fails to get through.
+        weights = np.array([20, -1]) / len(s)
         gradient = back({"circuit/s": 2 * weights * s})[PIXELS]
         return 1 + float(np.sum(weights * abs(s) ** 2)), (SILICON - OXIDE) * gradient
 
@@ -81,7 +81,7 @@ def main() -> None:
     count = round(SIDE / spacing)
     grey = np.linspace(0.4, 0.6, count)[:, None] * np.ones(count)
     thinnest = 100e-9 / spacing
-    for loss, design in optimise(
+    for loss, design, _ in optimise(
         score, grey, stages, radius=1.2 * thinnest, thinnest=thinnest, iterations=options.iterations
     ):
         results = job.run({PIXELS: OXIDE + (SILICON - OXIDE) * design, "time": {}})

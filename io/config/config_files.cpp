@@ -45,9 +45,12 @@ Model ConfigFiles::open_model(const ModelFile& file, const std::array<bool, 3>& 
 
 ClosedMesh ConfigFiles::read_mesh(const std::string& path) const { return read_stl(path); }
 
-void ConfigFiles::read_waveform(Tabulated& waveform) const {
+WaveformFile ConfigFiles::read_waveforms(const Tabulated& waveform) const {
   const auto held = arrays_.find(waveform.path);
-  if (!read_wavelet(waveform, held != arrays_.end() ? &held->second : nullptr)) read_samples(waveform);
+  if (auto file = read_wavelets(waveform, held != arrays_.end() ? &held->second : nullptr)) return *file;
+  WaveformFile file{{waveform}};
+  read_samples(file.traces.front());
+  return file;
 }
 
 std::vector<Vec3> ConfigFiles::read_positions(const std::string& path, const Grid& grid) const {

@@ -22,7 +22,7 @@ class ConfigFiles final : public Files {
   std::uint32_t checksum(const std::string& path) const override;
   Model open_model(const ModelFile& file, const std::array<bool, 3>& grid_extends) const override;
   ClosedMesh read_mesh(const std::string& path) const override;
-  void read_waveform(Tabulated& waveform) const override;
+  WaveformFile read_waveforms(const Tabulated& waveform) const override;
   std::vector<Vec3> read_positions(const std::string& path, const Grid& grid) const override;
   std::vector<Source> read_sources(const std::string& path, const Grid& grid, const Source& pattern,
                                    const QuantityKind& amplitude) const override;

@@ -25,18 +25,17 @@ void write_gradient(hid_t file, const Gradient& gradient) {
   const h5::Handle group = h5::create_group(file, "gradient");
   h5::write_attribute(group, "type", std::string("gradient"));
   write_number(group, "objective", gradient.objective);
-  for (const Gradient::Derivative& derivative : gradient.derivatives) {
-    if (derivative.shape.empty()) {
-      write_number(group, derivative.key, derivative.values.front());
+  for (const Gradient::Dataset& array : gradient.datasets) {
+    if (array.shape.empty()) {
+      write_number(group, array.name, array.values.front());
       continue;
     }
-    const h5::Handle dataset =
-        h5::write_in_chunks(group, derivative.key, H5T_NATIVE_DOUBLE,
-                            {derivative.shape.begin(), derivative.shape.end()}, derivative.values.data());
-    for (unsigned n = 0; n < derivative.shape.size(); ++n) {
-      std::vector<Index> numbers(derivative.shape[n]);
+    const h5::Handle dataset = h5::write_in_chunks(
+        group, array.name, H5T_NATIVE_DOUBLE, {array.shape.begin(), array.shape.end()}, array.values.data());
+    for (unsigned n = 0; n < array.shape.size(); ++n) {
+      std::vector<Index> numbers(array.shape[n]);
       std::iota(numbers.begin(), numbers.end(), 0);
-      const std::string name = derivative.dimension(n);
+      const std::string name = array.dimension(n);
       const h5::Handle scale =
           h5::write_in_chunks(group, name, H5T_NATIVE_INT64, {numbers.size()}, numbers.data());
       h5::write_attribute(scale, "units", std::string("1"));
@@ -58,7 +57,7 @@ void add_stored_gradient(const std::filesystem::path& path, Gradient& gradient) 
       for (std::size_t n = 0; n < sums.size(); ++n) sums[n] += stored[n];
     };
     add("objective", {&gradient.objective, 1});
-    for (Gradient::Derivative& derivative : gradient.derivatives) add(derivative.key, derivative.values);
+    for (Gradient::Dataset& array : gradient.datasets) add(array.name, array.values);
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format(
         "{}: the gradient of the finished shots cannot be read ({}); begin again with --overwrite",

@@ -113,9 +113,9 @@ class GroupWriter {
 /// All but the values: at most, and roughly.
 double bytes_of_labels(const ResultsIndex& index) {
   auto bytes = static_cast<double>(index.config.size());
-  for (const auto& derivative :
-       index.gradient ? std::span(index.gradient->derivatives) : std::span<const Gradient::Derivative>{})
-    bytes += 16384 + 9.0 * static_cast<double>(derivative.values.size());
+  for (const auto& array :
+       index.gradient ? std::span(index.gradient->datasets) : std::span<const Gradient::Dataset>{})
+    bytes += 16384 + 9.0 * static_cast<double>(array.values.size());
   double pieces = 0;
   for (const ResultsPart& part : index.contents.parts) pieces += static_cast<double>(part.pieces.size());
   for (std::size_t id = 0; id < index.series.size(); ++id) {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <optional>
+
 #include "io/models/held_array.hpp"
-#include "solvers/core/scenario/waveform.hpp"
+#include "solvers/setup/files.hpp"
 
 namespace undula {
 
-/// Fills in the times and the values of a waveform from an array or from SEG-Y. Returns false if its file is
-/// a table of text instead. `held` is the array, if it is in memory. Mistakes are thrown as InputError.
-bool read_wavelet(Tabulated& waveform, const HeldArray* held);
+/// Reads the traces of SEG-Y or of an array, which takes the file's place if it is in memory. Returns none
+/// for a table of text. Throws InputError.
+std::optional<WaveformFile> read_wavelets(const Tabulated& waveform, const HeldArray* held);
 
 }  // namespace undula

@@ -7,20 +7,14 @@
 #include <fmt/format.h>
 
 #include "io/config/numbers_at.hpp"
+#include "job/stepping/gradient_aids.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/gradient/initial_slopes.hpp"
+#include "solvers/numerics/signals/table_refining.hpp"
 
 namespace undula {
 namespace {
-
-const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key) {
-  // Set-up allows no other key beside that.
-  if (scenario.initial) return scenario.initial->model;
-  return std::ranges::find(scenario.materials[key.material].gridded, key.property,
-                           &std::pair<Property, Model>::first)
-      ->second;
-}
 
 /// Only the part above a mirror is stepped, and stands for both. So a sample and its image share their
 /// slopes.
@@ -44,12 +38,7 @@ std::vector<double> as_stored(const Model& model, const std::vector<double>& slo
   const Box all{{}, model.samples->shape()};
   std::vector<double> stored(all.size());
   model.samples->read(all, stored);
-  Index3 strides{};
-  Index stride = 1;
-  const std::string axes = model.samples->axes();
-  for (auto letter = axes.rbegin(); letter != axes.rend(); ++letter)
-    strides[*letter - 'x'] = std::exchange(stride, stride * all.high[*letter - 'x']);
-  std::vector<double> turned(all.size());
+  std::vector<double> by_stored(all.size());
   for_each_point(all, [&](const Index3& sample) {
     const double value = stored[place_in(all, sample)];
     const double step = value != 0 ? 1e-5 * value : 1;
@@ -57,10 +46,24 @@ std::vector<double> as_stored(const Model& model, const std::vector<double>& slo
     const double slope =
         std::isinf(value) ? 0
                           : (model.to_property(value + step) - model.to_property(value - step)) / (2 * step);
-    turned[sample[0] * strides[0] + sample[1] * strides[1] + sample[2] * strides[2]] =
-        slope * slopes[place_in(all, sample)];
+    by_stored[place_in(all, sample)] = slope * slopes[place_in(all, sample)];
   });
-  return turned;
+  return in_own_order(model, by_stored);
+}
+
+/// By sample, and then by trace.
+std::vector<double> by_waveforms(const GradientRequest::Key& key, const MediumSlopes& slopes) {
+  const std::size_t traces = key.waveforms.size();
+  std::vector<double> values(std::get<Tabulated>(*key.waveforms.front()).own_samples() * traces);
+  for (std::size_t trace = 0; trace < traces; ++trace) {
+    const auto found = slopes.waveforms.find(key.waveforms[trace].get());
+    if (found == slopes.waveforms.end()) continue;
+    const auto& table = std::get<Tabulated>(*key.waveforms[trace]);
+    std::vector<double> by_sample = slopes_before_refining(table, found->second);
+    if (table.reversed.value_or(false)) std::ranges::reverse(by_sample);
+    for (std::size_t n = 0; n < by_sample.size(); ++n) values[n * traces + trace] = by_sample[n];
+  }
+  return values;
 }
 
 /// A small change of a number that a key has.
@@ -77,31 +80,40 @@ GradientSum::GradientSum(const LoadedConfig& config, const Context& context, con
                          std::unique_ptr<AdjointRuns> runs)
     : config_(config), context_(context), world_(world), runs_(std::move(runs)) {
   for (const GradientRequest::Key& key : context.scenario.gradient.value().keys) {
-    Gradient::Derivative& derivative =
-        earlier_.derivatives.emplace_back(Gradient::Derivative{key.name, {}, "", {}});
+    Gradient::Dataset& array = earlier_.datasets.emplace_back(Gradient::Dataset{key.name, {}, "", {}});
     if (key.is_model) {
       const Samples& samples = *model_of(context.scenario, key).samples;
-      derivative.axes = samples.axes();
-      for (const char letter : derivative.axes) derivative.shape.push_back(samples.shape()[letter - 'x']);
+      array.axes = samples.axes();
+      for (const char letter : array.axes) array.shape.push_back(samples.shape()[letter - 'x']);
+    } else if (!key.waveforms.empty()) {
+      array.shape = {std::get<Tabulated>(*key.waveforms.front()).own_samples()};
+      if (key.waveforms.size() > 1) array.shape.push_back(std::ssize(key.waveforms));
     } else {
-      derivative.shape = NumbersAt(config.resolved(), key.path).shape();
+      array.shape = NumbersAt(config.resolved(), key.path).shape();
     }
-    derivative.values.resize(
-        std::accumulate(derivative.shape.begin(), derivative.shape.end(), Index{1}, std::multiplies{}));
   }
+  for (Gradient::Dataset& aid : aids_of(context, earlier_)) earlier_.datasets.push_back(std::move(aid));
+  for (Gradient::Dataset& array : earlier_.datasets)
+    array.values.resize(std::accumulate(array.shape.begin(), array.shape.end(), Index{1}, std::multiplies{}));
 }
 
 Gradient GradientSum::total() {
   Gradient total = earlier_;
-  total.objective += world_.sum(runs_->objective());
-  for (std::size_t n = 0; n < total.derivatives.size(); ++n) {
-    const GradientRequest::Key& key = context_.scenario.gradient.value().keys[n];
-    std::vector<double> values;
-    world_.agree(
-        [&] { values = key.is_model ? by_model(key, runs_->slopes()) : by_numbers(key, runs_->slopes()); });
-    world_.sum(values);
-    std::ranges::transform(values, total.derivatives[n].values, total.derivatives[n].values.begin(),
-                           std::plus{});
+  const std::vector<double>& by_shot = runs_->misfits().by_shot;
+  total.objective += world_.sum(std::accumulate(by_shot.begin(), by_shot.end(), 0.0));
+  std::vector<std::vector<double>> values;
+  world_.agree([&] {
+    for (const GradientRequest::Key& key : context_.scenario.gradient.value().keys)
+      values.push_back(key.is_model            ? by_model(key, runs_->slopes())
+                       : key.waveforms.empty() ? by_numbers(key, runs_->slopes())
+                                               : by_waveforms(key, runs_->slopes()));
+    for (std::vector<double>& aid : values_of_aids(context_, *runs_)) values.push_back(std::move(aid));
+  });
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    std::vector<double>& sums = total.datasets[n].values;
+    values[n].resize(sums.size());
+    world_.sum(values[n]);
+    std::ranges::transform(values[n], sums, sums.begin(), std::plus{});
   }
   return total;
 }

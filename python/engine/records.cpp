@@ -88,14 +88,13 @@ nb::tuple take_gradient(Gradient& gradient) {
   nb::dict variables;
   nb::dict coordinates;
   variables["objective"] = nb::make_tuple(Names{}, gradient.objective);
-  for (Gradient::Derivative& derivative : gradient.derivatives) {
+  for (Gradient::Dataset& array : gradient.datasets) {
     Names names;
-    for (std::size_t n = 0; n < derivative.shape.size(); ++n) {
-      names.push_back(derivative.dimension(n));
-      coordinates[names.back().c_str()] = labels_of({names.back(), derivative.shape[n]});
+    for (std::size_t n = 0; n < array.shape.size(); ++n) {
+      names.push_back(array.dimension(n));
+      coordinates[names.back().c_str()] = labels_of({names.back(), array.shape[n]});
     }
-    variables[derivative.key.c_str()] =
-        nb::make_tuple(names, array_of(std::move(derivative.values), derivative.shape));
+    variables[array.name.c_str()] = nb::make_tuple(names, array_of(std::move(array.values), array.shape));
   }
   nb::dict attributes;
   attributes["type"] = "gradient";

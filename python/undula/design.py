@@ -5,12 +5,21 @@ input. Lengths are in pixels.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Back = Callable[[Array], Array]
+
+
+class Stage(NamedTuple):
+    """The design is of zeros and ones. Another optimisation can start from the free density."""
+
+    loss: float
+    design: Array
+    density: Array
 
 
 def smooth(density: Array, radius: float, periodic: bool = False) -> tuple[Array, Back]:
@@ -88,7 +97,7 @@ def optimise(
     thinnest: float,
     iterations: int,
     periodic: bool = False,
-) -> Iterator[tuple[float, Array]]:
+) -> Iterator[Stage]:
     """Lower a score with scipy's L-BFGS-B, through the three maps above.
 
     Args:
@@ -101,7 +110,7 @@ def optimise(
         periodic: Whether the design repeats.
 
     Yields:
-        After each stage, its loss and the design of zeros and ones that it has come to.
+        What each stage has come to.
     """
     from scipy.optimize import Bounds, minimize
 
@@ -124,7 +133,8 @@ def optimise(
             options=options,
         )
         density = found.x.reshape(density.shape)
-        yield found.fun, np.asarray(smooth(density, radius, periodic)[0] > 0.5, float)
+        design = np.asarray(smooth(density, radius, periodic)[0] > 0.5, float)
+        yield Stage(found.fun, design, density)
 
 
 def _neighbours(size: int, periodic: bool) -> list[NDArray[np.int64]]:

@@ -9,21 +9,21 @@ namespace undula {
 
 /// An objective, and its derivatives by some keys of a config.
 struct Gradient {
-  /// Shaped as the key's value is.
-  struct Derivative {
-    std::string key;
+  /// A derivative is named for its key, and shaped as that key's value is.
+  struct Dataset {
+    std::string name;
     std::vector<Index> shape;
     std::string axes;  ///< Of a model, as its letters; empty for numbers.
     std::vector<double> values;
 
     /// The name of one of its dimensions, as in "materials.rock.vp:z".
     std::string dimension(std::size_t n) const {
-      return key + ":" + (axes.empty() ? std::to_string(n) : axes.substr(n, 1));
+      return name + ":" + (axes.empty() ? std::to_string(n) : axes.substr(n, 1));
     }
   };
 
   double objective = 0;
-  std::vector<Derivative> derivatives;
+  std::vector<Dataset> datasets;  ///< One for each key, and then those that help to judge them.
 };
 
 }  // namespace undula

@@ -5,6 +5,7 @@
 
 #include "solvers/engine/simulation.hpp"
 #include "solvers/engine/sources/source_terms.hpp"
+#include "solvers/engine/state/bookmark.hpp"
 #include "solvers/engine/step_watcher.hpp"
 
 namespace undula {
@@ -27,6 +28,11 @@ class Adjoinable : public Simulation, public Observable<Real> {
   virtual void begin_again(Index shot) = 0;
   /// The same with other sources: those before the kernels, and those after.
   virtual void begin_adjoint(std::array<SourceTerms<Real>, 2> sources) = 0;
+
+  /// The bookmark's state must be as large as the layout's. Its step is left to the caller.
+  virtual void save(Bookmark<Real>& bookmark) const = 0;
+  /// Just after one of those two beginnings, goes to where a run that began alike was saved.
+  virtual void restore(const Bookmark<Real>& bookmark) = 0;
 };
 
 }  // namespace undula

@@ -74,12 +74,20 @@ class Leapfrog final : public Adjoinable<Real> {
     equip(std::move(sources), steps_in_pass());
   }
 
+  void save(Bookmark<Real>& bookmark) const override { subdomain_.save(bookmark); }
+  void restore(const Bookmark<Real>& bookmark) override {
+    subdomain_.restore(bookmark);
+    step_ = bookmark.step;
+    equipment_->early_sources.skip_to(step_);
+    equipment_->late_sources.skip_to(step_);
+  }
+
   const StateLayout& state_layout() const override { return layout_; }
   std::uint32_t idle_slots() const override { return subdomain_.current_sweep().idle_fields; }
   const Monitor& monitor(std::size_t number) const override { return *equipment_->monitors[number]; }
 
   void attach(StepWatcher& watcher) override {
-    watcher_ = &watcher;
+    watchers_.push_back(&watcher);
     list_actions();
   }
 
@@ -177,7 +185,7 @@ class Leapfrog final : public Adjoinable<Real> {
       equipment_.reset();
       equipment_ =
           std::make_unique<Equipment<Real>>(context_, layout_, *this, std::forward<Arguments>(arguments)...);
-      watcher_ = nullptr;
+      watchers_.clear();
       list_actions();
       subdomain_.clear();
       context_.backend.synchronize();
@@ -203,7 +211,7 @@ class Leapfrog final : public Adjoinable<Real> {
   void list_actions() {
     actions_ = {};
     add_viscosity(0);
-    add_watcher(StepWatcher::Moment::start);
+    add_step_watchers(StepWatcher::Moment::start);
     add_sources("early sources", equipment_->early_sources);
     for (int phase = 0; phase <= last_phase(); ++phase) {
       if (phase > 0) add_viscosity(phase);
@@ -215,12 +223,12 @@ class Leapfrog final : public Adjoinable<Real> {
       add("kernel and exchange", [=, this](const Steps& steps) { advance_and_exchange(steps, phase); });
       if (cuts != nullptr)
         add_between_steps("cut memory", [=, this] { cuts->after(phase, subdomain_.state()); });
-      if (phase == last_phase()) add_watcher(StepWatcher::Moment::before_sources);
+      if (phase == last_phase()) add_step_watchers(StepWatcher::Moment::before_sources);
       if (phase == last_phase()) add_sources("late sources", equipment_->late_sources);
       add("wall images", [=, this](const Steps& steps) { refresh_images(steps, phase); });
     }
     if (bloch_walls_) add_between_steps("Bloch walls", [this] { bloch_walls_->refresh(subdomain_.state()); });
-    add_watcher(StepWatcher::Moment::end);
+    add_step_watchers(StepWatcher::Moment::end);
     add("records", [this](const Steps& steps) {
       equipment_->complete_records(steps, subdomain_.field(0), subdomain_.field(1) - subdomain_.field(0));
     });
@@ -236,11 +244,12 @@ class Leapfrog final : public Adjoinable<Real> {
       add_between_steps("viscosity", [this] { viscosity_->apply(); });
   }
 
-  void add_watcher(StepWatcher::Moment moment) {
-    if (watcher_ == nullptr) return;
-    actions_.add({"watcher", Action::kAdvancing,
-                  [this](Index step) { return watcher_->needs_fields_at(step); },
-                  [this, moment](const Steps& steps) { watcher_->look(steps.first, moment); }});
+  void add_step_watchers(StepWatcher::Moment moment) {
+    for (StepWatcher* watcher : watchers_) {
+      actions_.add({"watcher", Action::kAdvancing,
+                    [watcher](Index step) { return watcher->needs_fields_at(step); },
+                    [=](const Steps& steps) { watcher->look(steps.first, moment); }});
+    }
   }
 
   /// For what no kernel does inside a pass.
@@ -316,7 +325,7 @@ class Leapfrog final : public Adjoinable<Real> {
   std::unique_ptr<Equipment<Real>> equipment_;
   ActionList actions_;
   Steps last_pass_;
-  StepWatcher* watcher_ = nullptr;
+  std::vector<StepWatcher*> watchers_;
   Index step_ = 0;
   Index steps_beyond_ = 0;  ///< That the last records took.
 };

@@ -28,12 +28,10 @@ class Medium {
 
   /// It is shown each substance that is read from a model, and may change it.
   using Reader = std::function<void(int material, const Vec3& position, Substance& substance)>;
-  /// The same medium, which shares the models with this one.
-  Medium read_through(Reader reader) const {
-    Medium other = *this;
-    other.reader_ = std::move(reader);
-    return other;
-  }
+  /// The same medium, which borrows the models of this one. It does not count as their owner, since threads
+  /// would wait
+  /// for each other to do that.
+  Medium read_through(Reader reader) const { return {*this, std::move(reader)}; }
   /// The one behind a material's gridded property, by its place among them.
   const ModelPart& part_of(int material, std::size_t gridded) const {
     return loaded_->at(material).parts[gridded];
@@ -76,6 +74,11 @@ class Medium {
   }
 
  private:
+  Medium(const Medium& lender, Reader reader)
+      : scenario_(lender.scenario_),
+        loaded_(std::shared_ptr<void>(), lender.loaded_.get()),
+        reader_(std::move(reader)) {}
+
   struct Loaded {
     std::vector<ModelPart> parts;  ///< One for each gridded property, or the labels.
     std::array<Pixels, 3> pixels{};

@@ -5,7 +5,7 @@
 namespace undula {
 
 Scene SceneIndex::around(const Box& points) const {
-  return near(reach_of(scene_.grid(), points)).around(points);
+  return scene_.uniform() ? scene_ : near(reach_of(scene_.grid(), points)).around(points);
 }
 
 int SceneIndex::material_at(const Vec3& position) const {

@@ -2,22 +2,47 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 
 #include "solvers/core/errors.hpp"
 #include "solvers/engine/adjoinable.hpp"
 #include "solvers/gradient/adjoint_sources.hpp"
 #include "solvers/gradient/cross_spectra.hpp"
+#include "solvers/gradient/forward_store.hpp"
+#include "solvers/gradient/illumination.hpp"
 #include "solvers/gradient/initial_slopes.hpp"
 #include "solvers/gradient/objective.hpp"
+#include "solvers/gradient/running_products.hpp"
+#include "solvers/gradient/store_plan.hpp"
+#include "solvers/gradient/waveform_slopes.hpp"
 
 namespace undula {
 namespace {
 
+bool varies_waveforms(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.gradient.value().keys,
+                             [](const GradientRequest::Key& key) { return !key.waveforms.empty(); });
+}
+
+/// Otherwise no forward fields are needed.
+bool varies_the_medium(const Scenario& scenario) {
+  return !scenario.initial &&
+         std::ranges::any_of(scenario.gradient.value().keys,
+                             [](const GradientRequest::Key& key) { return key.waveforms.empty(); });
+}
+
+Index rows_for(const Physics& physics, Index last_step, Index stride) {
+  const Index samples = last_step / stride + 1;
+  return needs_spectra(physics) ? HistoryShape::rows_to_transform(samples) : samples;
+}
+
 /// Those of a rank's own points that any key can change.
 Box points_of_keys(const Scenario& scenario, const Box& owned) {
   const std::vector<GradientRequest::Key>& keys = scenario.gradient.value().keys;
-  Box all = keys.front().points;
+  Box all;
   for (const GradientRequest::Key& key : keys) {
+    if (!key.waveforms.empty()) continue;
+    if (all.empty()) all = key.points;
     for (int a = 0; a < 3; ++a)
       all = all.with_range(a, std::min(all.low[a], key.points.low[a]),
                            std::max(all.high[a], key.points.high[a]));
@@ -39,6 +64,7 @@ class AdjointRunsOf final : public AdjointRuns {
         slopes_{{points_of_keys(context.scenario, context.decomposition.owned(context.communicator.rank())),
                  coefficients_.count()},
                 {}} {
+    misfits_.by_shot.resize(context.scenario.runs());
     std::set<std::string> names;
     for (const GradientRequest::Term& term : context.scenario.gradient.value().terms)
       names.insert(context.scenario.monitors[term.monitor].name);
@@ -48,80 +74,132 @@ class AdjointRunsOf final : public AdjointRuns {
   void before_stepping() override {
     idle_slots_ = ~0U;
     for (int track = 0; track < round_.size(); ++track) idle_slots_ &= shot(track).idle_slots();
-    has_forward_fields_ = false;
-    if (context_.scenario.may_end_early() || context_.scenario.initial) return;
+    is_watching_ = varies_the_medium(context_.scenario) && !context_.scenario.may_end_early();
+    if (!is_watching_) return;
     Index last_step = 0;
     for (int track = 0; track < round_.size(); ++track)
       last_step = std::max(last_step, last_step_seen(track, context_.scenario.steps));
-    const std::vector<HistoryShape> slabs =
-        slabs_for(round_up(last_step + thinning_.margin(), thinning_.stride()));
-    if (slabs.size() > 1) return;
-    use(slabs.front());
-    watch_with(forward_);
-    has_forward_fields_ = true;
+    plan_ = plan_for(round_up(last_step + thinning_.margin(), thinning_.stride()));
+    watch_forward_runs(0);
   }
 
   bool differentiate(const std::function<bool()>& should_stop) override {
-    std::vector<AdjointSources<Real>> sources;
-    std::vector<Index> ends;
-    for (int track = 0; track < round_.size(); ++track)
-      ends.push_back(sources.emplace_back(sources_for(track)).last_step + 1);
-    const auto coast = [&] {
-      const Index before = round_.steps_taken();
-      const bool done =
-          round_.coast(ends, [&] { return context_.communicator.max(should_stop() ? 1 : 0) > 0; });
-      steps_taken_ += round_.steps_taken() - before;
-      return done;
-    };
-    if (context_.scenario.initial) return add_initial_slopes(sources, coast);
-    for (const HistoryShape& slab :
-         has_forward_fields_ ? std::vector{spectra_->shape()} : slabs_for(std::ranges::max(ends) - 1)) {
-      if (!has_forward_fields_) {
-        use(slab);
-        for (int track = 0; track < round_.size(); ++track) shot(track).begin_again(round_.number_of(track));
-        watch_with(forward_);
-      }
-      if (!coast()) return false;
-      for (int track = 0; track < round_.size(); ++track) shot(track).begin_adjoint(sources[track].terms);
-      watch_with(adjoint_);
-      if (!coast()) return false;
-      for (int track = 0; track < round_.size(); ++track) {
-        if (sources[track].scale > 0)
-          spectra_->add(forward_[track], adjoint_[track], sources[track].last_step, sources[track].scale);
-      }
-    }
-    return true;
+    should_stop_ = &should_stop;
+    sources_.clear();
+    for (int track = 0; track < round_.size(); ++track) sources_.push_back(sources_for(track));
+    std::deque<WaveformSlopes<Real>> at_sources;
+    context_.communicator.agree([&] {
+      for (int track = 0; track < round_.size() && varies_waveforms(context_.scenario); ++track)
+        at_sources.emplace_back(setting_, shot(track), round_.number_of(track), sources_[track].last_step);
+    });
+    std::vector<std::vector<StepWatcher*>> watchers(round_.size());
+    for (std::size_t track = 0; track < at_sources.size(); ++track)
+      watchers[track].push_back(&at_sources[track]);
+
+    const bool is_done = context_.scenario.initial              ? add_initial_slopes()
+                         : varies_the_medium(context_.scenario) ? correlate(watchers)
+                                                                : run_adjoints(watchers);
+    for (std::size_t track = 0; track < at_sources.size() && is_done; ++track)
+      at_sources[track].add_to(slopes_.waveforms, sources_[track].scale);
+    return is_done;
   }
 
   Index steps_taken() const override { return steps_taken_; }
-  double objective() const override { return objective_; }
+  const Misfits& misfits() const override { return misfits_; }
+  std::vector<double> illumination() const override {
+    std::vector<double> integrals(slopes_.coefficients.points.size());
+    for (const Illumination<Real>& track : illuminations_) track.add_to(integrals);
+    return integrals;
+  }
   const PointCoefficients& coefficients() const override { return coefficients_; }
 
   const MediumSlopes& slopes() override {
-    if (spectra_) spectra_->empty_into(slopes_.coefficients, form_, coefficients_);
+    if (correlation_) correlation_->empty_into(slopes_.coefficients);
     return slopes_;
   }
 
  private:
   Adjoinable<Real>& shot(int track) const { return dynamic_cast<Adjoinable<Real>&>(round_.shot(track)); }
 
-  /// It needs no forward fields. Returns what `coast` does.
-  bool add_initial_slopes(const std::vector<AdjointSources<Real>>& sources,
-                          const std::function<bool()>& coast) {
-    std::deque<InitialSlopes<Real>> watchers;
+  // All that step return false if they gave up.
+  template <class EndOf>
+  bool coast_until(const EndOf& end_of) {
+    std::vector<Index> ends;
+    for (int track = 0; track < round_.size(); ++track)
+      ends.push_back(std::min(end_of(track), sources_[track].last_step + 1));
+    const Index before = round_.steps_taken();
+    const bool is_done =
+        round_.coast(ends, [&] { return context_.communicator.max((*should_stop_)() ? 1 : 0) > 0; });
+    steps_taken_ += round_.steps_taken() - before;
+    return is_done;
+  }
+
+  bool coast_to_the_end() {
+    return coast_until([](int) { return std::numeric_limits<Index>::max(); });
+  }
+
+  void begin_adjoints(const std::vector<std::vector<StepWatcher*>>& watchers) {
+    for (int track = 0; track < round_.size(); ++track) {
+      shot(track).begin_adjoint(sources_[track].terms);
+      for (StepWatcher* watcher : watchers[track]) shot(track).attach(*watcher);
+    }
+  }
+
+  bool run_adjoints(const std::vector<std::vector<StepWatcher*>>& watchers) {
+    begin_adjoints(watchers);
+    return coast_to_the_end();
+  }
+
+  /// The watchers see the adjoint runs too.
+  bool correlate(std::vector<std::vector<StepWatcher*>> watchers) {
+    if (!is_watching_)
+      plan_ = plan_for(std::ranges::max(sources_, {}, &AdjointSources<Real>::last_step).last_step);
+    for (std::size_t slab = 0; slab < plan_.slabs.size(); ++slab) {
+      if (slab > 0 || !is_watching_) {
+        for (int track = 0; track < round_.size(); ++track) shot(track).begin_again(round_.number_of(track));
+        watch_forward_runs(slab);
+      }
+      if (!coast_to_the_end()) return false;
+      for (int track = 0; track < round_.size(); ++track)
+        watchers[track].push_back(
+            &correlation_->begin_adjoint(track, sources_[track].last_step, sources_[track].scale));
+      for (int stage = plan_.stages - 1; stage >= 0; --stage) {
+        if (!take_stage(stage, watchers)) return false;
+      }
+      for (int track = 0; track < round_.size(); ++track) {
+        correlation_->end_adjoint(track);
+        watchers[track].clear();
+      }
+    }
+    return true;
+  }
+
+  /// Takes the adjoint runs back through a stage of the forward ones.
+  bool take_stage(int stage, const std::vector<std::vector<StepWatcher*>>& watchers) {
+    const bool is_kept = stage == plan_.stages - 1;
+    if (!is_kept) {
+      for (int track = 0; track < round_.size(); ++track)
+        stores_[track].go_back_to(stage, round_.number_of(track));
+      if (!coast_until([&](int track) { return stores_[track].first_step_of(stage + 1); })) return false;
+    }
+    begin_adjoints(watchers);
+    for (int track = 0; track < round_.size() && !is_kept; ++track) stores_[track].take_up_the_adjoint();
+    return coast_until(
+        [&](int track) { return sources_[track].last_step + 1 - stores_[track].first_step_of(stage); });
+  }
+
+  bool add_initial_slopes() {
+    std::deque<InitialSlopes<Real>> readers;
+    std::vector<std::vector<StepWatcher*>> watchers;
     context_.communicator.agree([&] {
       for (int track = 0; track < round_.size(); ++track)
-        watchers.emplace_back(context_, shot(track), sources[track].last_step);
+        watchers.push_back({&readers.emplace_back(context_, shot(track), sources_[track].last_step)});
     });
-    for (int track = 0; track < round_.size(); ++track) {
-      shot(track).begin_adjoint(sources[track].terms);
-      shot(track).attach(watchers[track]);
-    }
-    if (!coast()) return false;
+    if (!run_adjoints(watchers)) return false;
     slopes_.initial.resize(slopes_.coefficients.points.size());
     for (int track = 0; track < round_.size(); ++track)
-      watchers[track].add_to(slopes_.initial, slopes_.coefficients.points, sources[track].scale,
-                             *sensitivity_, form_, coefficients_);
+      readers[track].add_to(slopes_.initial, slopes_.coefficients.points, sources_[track].scale,
+                            *sensitivity_, form_, coefficients_);
     return true;
   }
 
@@ -141,7 +219,11 @@ class AdjointRunsOf final : public AdjointRuns {
     ShotObjective objective;
     context_.communicator.agree(
         [&] { objective = objective_of(scenario, context_.physics, round_.number_of(track), records); });
-    if (context_.communicator.is_root()) objective_ += objective.value;
+    if (context_.communicator.is_root()) {
+      misfits_.by_shot[round_.number_of(track)] = objective.value;
+      if (round_.number_of(track) == shown_shot(scenario))
+        misfits_.residuals = std::move(objective.residuals);
+    }
     // Set-up has refused the keys on which the strength of one source among several depends.
     if (context_.communicator.is_root() && scenario.sources.size() == 1 &&
         !scenario.physics->is_electromagnetic())
@@ -159,61 +241,47 @@ class AdjointRunsOf final : public AdjointRuns {
         std::move(pullback), last_step, simulation.state_layout());
   }
 
-  /// Every rank gets as many.
-  std::vector<HistoryShape> slabs_for(Index last_step) {
-    const Box& points = slopes_.coefficients.points;
-    HistoryShape shape{thinning_.stride(), HistoryShape::lines_for(last_step, thinning_.stride()), points,
-                       idle_slots_};
-    const double for_point = shape.lines * bytes_of_a_line(context_.scenario, context_.physics, *sensitivity_,
-                                                           idle_slots_, round_.size());
+  StorePlan plan_for(Index last_step) {
     if (room_ == 0) {
       context_.communicator.barrier();
       room_ = (context_.backend.on_host() ? kShareOfHost : kShareOfGpu) * context_.backend.free_bytes() /
               sharers_;
+      if (context_.scenario.gradient->has_illumination)
+        room_ -= static_cast<double>(round_.size() * slopes_.coefficients.points.size()) * sizeof(double);
     }
-    const Frame frame = choose_frame(context_.scenario.grid);
-    const int across = frame.grid_axis(
-        points.extent(frame.grid_axis(2)) > 1 ? 2 : (points.extent(frame.grid_axis(1)) > 1 ? 1 : 0));
-    const double for_plane =
-        for_point * static_cast<double>(round_up(points.with_range(across, 0, 1).size(), kInHistoryBlock));
-    const auto fitting = static_cast<Index>(std::min(room_ / std::max(for_plane, 1.0), 1e15));
-    const auto count = static_cast<Index>(context_.communicator.max(
-        fitting > 0 ? static_cast<double>(divide_up(std::max<Index>(points.extent(across), 1), fitting))
-                    : 1e15));
-    if (count >= 1'000'000) {
-      throw InputError(
-          "gradient: the history of one plane of the grid does not fit in memory; use a shorter run, a "
-          "smoother waveform or more ranks");
-    }
-    std::vector<HistoryShape> slabs;
-    for (Index n = 0; n < count; ++n) {
-      shape.points = points.with_range(across, points.low[across] + points.extent(across) * n / count,
-                                       points.low[across] + points.extent(across) * (n + 1) / count);
-      slabs.push_back(shape);
-    }
-    return slabs;
+    const HistoryShape whole{thinning_.stride(), rows_for(context_.physics, last_step, thinning_.stride()),
+                             slopes_.coefficients.points, idle_slots_, needs_spectra(context_.physics)};
+    return plan_store(context_, whole,
+                      {context_.scenario, context_.physics, *sensitivity_, idle_slots_, round_.size()},
+                      static_cast<double>(round_.size() * shot(0).state_layout().size) * sizeof(Real), room_);
   }
 
-  void use(const HistoryShape& shape) {
+  /// From their beginning.
+  void watch_forward_runs(std::size_t slab) {
+    const HistoryShape& shape = plan_.slabs[slab];
     context_.communicator.agree([&] {
-      if (!spectra_ || spectra_->shape() != shape) {
+      if (!correlation_ || in_use_ != std::pair(shape, plan_.stages)) {
         slopes();
-        forward_.clear();
-        adjoint_.clear();
-        spectra_.reset();
-        spectra_.emplace(context_, *sensitivity_, shape);
+        correlation_.reset();
+        stores_.clear();
+        in_use_ = {shape, plan_.stages};
+        if (shape.is_transformed) {
+          correlation_ = std::make_unique<CrossSpectra<Real>>(setting_, shape);
+        } else {
+          correlation_ = std::make_unique<RunningProducts<Real>>(setting_, shape);
+        }
       }
-      for (auto track = static_cast<int>(forward_.size()); track < round_.size(); ++track) {
-        forward_.emplace_back(context_, *sensitivity_, shape, shot(track), false);
-        adjoint_.emplace_back(context_, *sensitivity_, shape, shot(track), true);
-      }
+      for (auto track = static_cast<int>(stores_.size()); track < round_.size(); ++track)
+        correlation_->add_track(
+            shot(track),
+            stores_.emplace_back(context_, *sensitivity_, shape, plan_.stages, shot(track)).history);
+      for (auto track = static_cast<int>(illuminations_.size());
+           track < round_.size() && context_.scenario.gradient->has_illumination; ++track)
+        illuminations_.emplace_back(context_, shot(track), slopes_.coefficients.points, thinning_.stride());
     });
-  }
-
-  void watch_with(std::deque<History<Real>>& histories) {
     for (int track = 0; track < round_.size(); ++track) {
-      histories[track].clear();
-      shot(track).attach(histories[track]);
+      stores_[track].watch_whole_run();
+      if (slab == 0 && !illuminations_.empty()) shot(track).attach(illuminations_[track]);
     }
   }
 
@@ -231,28 +299,33 @@ class AdjointRunsOf final : public AdjointRuns {
   MediumSlopes slopes_;
   double room_ = 0;  ///< For the histories and their products, in bytes.
   std::uint32_t idle_slots_ = 0;
-  bool has_forward_fields_ = false;
-  std::deque<History<Real>> forward_;  ///< By track.
-  std::deque<History<Real>> adjoint_;
-  std::optional<CrossSpectra<Real>> spectra_;
-  double objective_ = 0;
+  CorrelationSetting setting_{context_, *sensitivity_, form_, coefficients_};
+  StorePlan plan_;
+  bool is_watching_ = false;               ///< Whether the shots' own forward runs serve the first slab.
+  std::pair<HistoryShape, int> in_use_;    ///< The shape and the stages of the stores.
+  std::deque<ForwardStore<Real>> stores_;  ///< By track, as are the next two.
+  std::deque<Illumination<Real>> illuminations_;
+  std::vector<AdjointSources<Real>> sources_;
+  std::unique_ptr<Correlation<Real>> correlation_;
+  const std::function<bool()>* should_stop_ = nullptr;
+  Misfits misfits_;
   Index steps_taken_ = 0;
 };
 
 }  // namespace
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned) {
-  if (scenario.initial) return {};
+  if (!varies_the_medium(scenario)) return {};
   const Thinning thinning(scenario);
   const std::unique_ptr<Sensitivity> sensitivity = physics.sensitivity();
-  const double lines =
-      static_cast<double>(points_of_keys(scenario, owned).size()) *
-      HistoryShape::lines_for(scenario.likely_steps() + 2 * thinning.margin(), thinning.stride());
+  const Index points = points_of_keys(scenario, owned).size();
+  const Index rows = rows_for(physics, scenario.likely_steps() + 2 * thinning.margin(), thinning.stride());
   // A flat job mostly drives one polarization.
   const double share = scenario.grid.dimensions() < 3 && sensitivity->channels().size() > 1 ? 0.75 : 1;
-  const double products = share * lines * bytes_of_a_line(scenario, physics, *sensitivity, 0, 0);
-  return {thinning.stride(),
-          share * lines * bytes_of_a_line(scenario, physics, *sensitivity, 0, 1) - products, products};
+  const auto bytes_for = [&](int shots) {
+    return share * StoreSize(scenario, physics, *sensitivity, 0, shots).of(points, rows);
+  };
+  return {thinning.stride(), bytes_for(1) - bytes_for(0), bytes_for(0)};
 }
 
 std::unique_ptr<AdjointRuns> make_adjoint_runs(const Context& context, Round& round, int sharers) {

@@ -17,11 +17,16 @@ struct HistoryNeed {
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned);
 
+struct Misfits {
+  std::vector<double> by_shot;                 ///< The objective of each.
+  std::vector<std::vector<double>> residuals;  ///< See ShotObjective.
+};
+
 /// Follows each round of shots with its adjoint, and adds up what they give. All ranks of a group make the
 /// same calls.
 ///
-/// The forward fields are kept while a shot is first stepped, if its length is known and they fit in memory.
-/// Otherwise the points are taken in slabs that do fit, and both runs are made for each slab.
+/// The forward fields are kept while a shot is first stepped, if its length is known; StorePlan says how they
+/// are made to fit.
 class AdjointRuns {
  public:
   virtual ~AdjointRuns() = default;
@@ -34,7 +39,9 @@ class AdjointRuns {
 
   virtual Index steps_taken() const = 0;
   /// Of all rounds so far. Only the group's first rank has any.
-  virtual double objective() const = 0;
+  virtual const Misfits& misfits() const = 0;
+  /// Likewise of all rounds, at the points of the slopes, with x fastest.
+  virtual std::vector<double> illumination() const = 0;
   virtual const MediumSlopes& slopes() = 0;
   virtual const PointCoefficients& coefficients() const = 0;
 };

@@ -11,9 +11,8 @@ namespace {
 /// One signal of a pullback, as some points of the adjoint run get it.
 struct AdjointSignal {
   Index signal = 0;
-  bool at_half_steps = false;  ///< What a step makes of such a field is seen a step later.
-  /// The decay and the gain of the layers along each axis, whose stretch must be taken out.
-  std::array<std::array<double, 2>, 3> layers{};
+  bool at_half_steps = false;       ///< What a step makes of such a field is seen a step later.
+  SymmetricForm::Filters layers{};  ///< Their stretch must be taken out.
 
   auto operator<=>(const AdjointSignal&) const = default;
 };
@@ -37,11 +36,8 @@ class AdjointTerms {
   void add(const Pullback::Term& term) {
     const double volume = maker_.form.volume(term.field, term.point);
     if (volume == 0) return;
-    AdjointSignal signal{term.signal, maker_.context.physics.fields()[term.field].at_half_steps};
-    for (int a = 0; a < 3; ++a) {
-      const LayerPoint& layer = maker_.form.layer(term.field, a, term.point[a]);
-      if (layer.gain != 0) signal.layers[a] = {layer.decay, layer.gain};
-    }
+    const AdjointSignal signal{term.signal, maker_.context.physics.fields()[term.field].at_half_steps,
+                               maker_.form.filters_at(term.field, term.point)};
     const auto [known, fresh] = number_of_.try_emplace(signal, static_cast<int>(signals.size()));
     if (fresh) signals.push_back(signal);
     for (const PeriodicImage& image : images_) {

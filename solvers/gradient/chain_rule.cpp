@@ -89,7 +89,8 @@ class SampleSlopes {
   /// is, and after that each call of `change(medium)` how far the objective has moved from there.
   template <class Evaluate, class Change>
   void add_reads(const Medium& medium, const Evaluate& evaluate, const Change& change, Shares& shares) const {
-    std::vector<std::pair<Vec3, double>> reads;
+    thread_local std::vector<std::pair<Vec3, double>> reads;
+    reads.clear();
     evaluate(medium.read_through([&](int material, const Vec3& position, const Substance& substance) {
       if (material == key_.material &&
           std::ranges::find(reads, position, &std::pair<Vec3, double>::first) == reads.end())
@@ -103,7 +104,7 @@ class SampleSlopes {
           read.second;
       medium.part_of(key_.material, gridded_)
           .for_each_share(read.first, [&](const Index3& sample, double share) {
-            shares.emplace_back(place_in(all_, sample), share * slope);
+            add_share(shares, place_in(all_, sample), share * slope);
           });
     }
   }
@@ -115,6 +116,14 @@ class SampleSlopes {
   std::vector<double> take() && { return std::move(values_); }
 
  private:
+  /// Neighbours mostly share their samples, and only one thread collects.
+  static void add_share(Shares& shares, Index sample, double slope) {
+    constexpr Index kCorners = 8;
+    const auto known = std::ranges::find(shares.end() - std::min(kCorners, std::ssize(shares)), shares.end(),
+                                         sample, &Shares::value_type::first);
+    (known != shares.end() ? *known : shares.emplace_back(sample, 0)).second += slope;
+  }
+
   const Scenario& scenario_;
   const GradientRequest::Key& key_;
   std::size_t gridded_;
@@ -131,10 +140,14 @@ std::vector<double> slopes_by_samples(const Scenario& scenario, const Physics& p
   in_batches<SampleSlopes::Shares>(
       intersection(slopes.coefficients.points, key.points),
       [&](const Index3& point, SampleSlopes::Shares& shares) {
+        if (std::ranges::all_of(slopes.coefficients.at(point), [](double slope) { return slope == 0; }))
+          return;
         const Scene scene = coefficients.scene_at(point);
         if (scene.uniform() && scene.backdrop() != key.material) return;
-        std::vector<double> before(coefficients.count());
-        std::vector<double> after(coefficients.count());
+        thread_local std::vector<double> before;
+        thread_local std::vector<double> after;
+        before.resize(coefficients.count());
+        after.resize(coefficients.count());
         samples.add_reads(
             coefficients.medium(),
             [&](const Medium& medium) { coefficients.evaluate(medium, scene, point, before); },

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "solvers/gradient/coefficient_slopes.hpp"
@@ -17,9 +18,12 @@ struct SourceSlope {
 
 /// One rank's part of the derivatives by all that the painter and the sources take from the medium.
 struct MediumSlopes {
+  using ByWaveform = std::map<const Waveform*, std::vector<double>>;
+
   CoefficientSlopes coefficients;
   std::vector<SourceSlope> sources;
   std::vector<double> initial{};  ///< Instead of both: by the initial pressure, at the same points.
+  ByWaveform waveforms{};         ///< By the values of each table.
 };
 
 /// Takes them on to each sample of a model's property, with x fastest. It differentiates the painter's own

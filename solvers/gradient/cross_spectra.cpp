@@ -17,13 +17,6 @@ std::vector<Real> parts_of(const std::vector<Complex>& values) {
   return parts;
 }
 
-bool is_idle(const Physics& physics, const Sensitivity& sensitivity, const Sensitivity::Product& product,
-             std::uint32_t idle_slots) {
-  return std::ranges::all_of(product, [&](const auto& pair) {
-    return is_idle(physics, sensitivity.channels()[pair[1]], idle_slots);
-  });
-}
-
 /// The stretch of the absorbing layers at each line, for the points of a box.
 class Stretches {
  public:
@@ -53,35 +46,36 @@ class Stretches {
 
 }  // namespace
 
-double bytes_of_a_line(const Scenario& scenario, const Physics& physics, const Sensitivity& sensitivity,
-                       std::uint32_t idle_slots, int shots) {
-  const auto channels = std::ranges::count_if(
-      sensitivity.channels(), [&](const auto& channel) { return !is_idle(physics, channel, idle_slots); });
-  const auto products = std::ranges::count_if(sensitivity.products(), [&](const auto& product) {
-    return !is_idle(physics, sensitivity, product, idle_slots);
-  });
-  return 2.0 * scenario.bytes_per_value() * static_cast<double>(2 * channels * shots + products);
-}
-
 template <class Real>
-CrossSpectra<Real>::CrossSpectra(const Context& context, const Sensitivity& sensitivity,
-                                 const HistoryShape& shape)
-    : context_(context),
-      sensitivity_(sensitivity),
-      shape_(shape),
-      factors_(context.backend, Index{2} * shape.lines) {
+CrossSpectra<Real>::CrossSpectra(const CorrelationSetting& setting, const HistoryShape& shape)
+    : setting_(setting), shape_(shape), factors_(context_.backend, shape.rows) {
   std::vector<Complex> roots;
   const std::vector<double> angles = shape.angles();
-  for (int n = 0; n < shape.lines; ++n) roots.push_back(std::polar(1.0, angles[n] / 2));
-  roots_ = {context.backend, parts_of<Real>(roots)};
-  for (const Sensitivity::Product& product : sensitivity.products())
+  for (int n = 0; n < shape.lines(); ++n) roots.push_back(std::polar(1.0, angles[n] / 2));
+  roots_ = {context_.backend, parts_of<Real>(roots)};
+  for (const Sensitivity::Product& product : sensitivity_.products())
     sums_.push_back(Buffer<Real>::zeros(
-        context.backend,
-        is_idle(context.physics, sensitivity, product, shape.idle_slots) ? 0 : shape.values()));
+        context_.backend,
+        is_idle(context_.physics, sensitivity_, product, shape.idle_slots) ? 0 : shape.values()));
 }
 
 template <class Real>
-void CrossSpectra<Real>::add(History<Real>& forward, History<Real>& adjoint, Index last_step, double scale) {
+void CrossSpectra<Real>::add_track(const Observable<Real>& fields, History<Real>& forward) {
+  tracks_.push_back({forward, {context_, sensitivity_, shape_, fields, true}});
+}
+
+template <class Real>
+StepWatcher& CrossSpectra<Real>::begin_adjoint(int track, Index last_step, double scale) {
+  tracks_[track].last_step = last_step;
+  tracks_[track].scale = scale;
+  tracks_[track].adjoint.begin(0);
+  return tracks_[track].adjoint;
+}
+
+template <class Real>
+void CrossSpectra<Real>::end_adjoint(int track) {
+  auto& [forward, adjoint, last_step, scale] = tracks_[track];
+  if (scale == 0) return;
   if (unit_ == 0) unit_ = scale;
   // What is wanted is their convolution at that step.
   const auto lag = static_cast<double>(last_step) / static_cast<double>(shape_.stride);
@@ -92,7 +86,7 @@ void CrossSpectra<Real>::add(History<Real>& forward, History<Real>& adjoint, Ind
   adjoint.transform(roots_.data());
   for (std::size_t n = 0; n < sums_.size(); ++n) {
     MultiplyTransforms<Real> task{.count = sums_[n].size() / 2,
-                                  .lines = shape_.lines,
+                                  .lines = shape_.lines(),
                                   .factors = factors_.data(),
                                   .sums = sums_[n].data()};
     for (const auto& [of_adjoint, of_forward] : sensitivity_.products()[n])
@@ -102,11 +96,12 @@ void CrossSpectra<Real>::add(History<Real>& forward, History<Real>& adjoint, Ind
 }
 
 template <class Real>
-void CrossSpectra<Real>::empty_into(CoefficientSlopes& slopes, const SymmetricForm& form,
-                                    const PointCoefficients& coefficients) {
+void CrossSpectra<Real>::empty_into(CoefficientSlopes& slopes) {
+  const SymmetricForm& form = setting_.form;
+  const PointCoefficients& coefficients = setting_.coefficients;
   constexpr Index kValuesAtOnce = 1 << 23;
   if (unit_ == 0) return;
-  const Index lines = shape_.lines;
+  const Index lines = shape_.lines();
   std::vector<Complex> advances = shape_.exponents();
   for (Complex& z : advances) z = std::exp(z / static_cast<double>(shape_.stride));
   const Sensitivity::SlopesAt add_slopes = sensitivity_.slopes_for(advances);
@@ -116,7 +111,7 @@ void CrossSpectra<Real>::empty_into(CoefficientSlopes& slopes, const SymmetricFo
     stretches.emplace_back(form, fields.emplace_back(sensitivity_.channels()[product.front()[1]].field),
                            shape_.points, advances);
   const Frame frame = choose_frame(context_.scenario.grid);
-  const Box in_storage_order{{}, frame.to_storage(shape_.points.extents())};
+
   // Each sample stands for a stride of steps, and each line for its conjugate too.
   const double scale =
       std::exchange(unit_, 0) * static_cast<double>(shape_.stride) / static_cast<double>(lines);
@@ -138,9 +133,7 @@ void CrossSpectra<Real>::empty_into(CoefficientSlopes& slopes, const SymmetricFo
       std::vector<double> values(coefficients.count());
 #pragma omp for schedule(dynamic, kInHistoryBlock)
       for (Index n = 0; n < std::min(count, shape_.points.size() - first); ++n) {
-        const Index3 at = point_in(in_storage_order, first + n);
-        Index3 point = shape_.points.low;
-        for (int a = 0; a < 3; ++a) point[a] += at[frame.storage_axis(a)];
+        const Index3 point = numbered_point(frame, shape_.points, first + n);
         for (std::size_t product = 0; product < sums_.size(); ++product) {
           if (on_host[product].size() == 0) continue;
           const Real* sums =

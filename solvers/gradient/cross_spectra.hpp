@@ -1,42 +1,40 @@
 #pragma once
 
-#include <vector>
+#include <deque>
 
-#include "solvers/gradient/coefficient_slopes.hpp"
-#include "solvers/gradient/history.hpp"
-#include "solvers/gradient/point_coefficients.hpp"
-#include "solvers/gradient/symmetric_form.hpp"
+#include "solvers/gradient/correlation.hpp"
 
 namespace undula {
 
-/// The products of the transforms of forward and adjoint fields, summed over shots in the back end's memory.
-/// The medium is the same in every shot, so what it does to each frequency need be worked out only once.
+/// Keeps the adjoint's history too, and multiplies the transforms of both. A pole or a mechanism is then just
+/// a factor, and none of their state need be kept.
 template <class Real>
-class CrossSpectra {
+class CrossSpectra final : public Correlation<Real> {
  public:
-  /// All but the shape must outlive it.
-  CrossSpectra(const Context& context, const Sensitivity& sensitivity, const HistoryShape& shape);
+  CrossSpectra(const CorrelationSetting& setting, const HistoryShape& shape);
 
-  const HistoryShape& shape() const { return shape_; }
-
-  /// Of a shot whose adjoint began at a step, and was divided by `scale`. It spoils both histories.
-  void add(History<Real>& forward, History<Real>& adjoint, Index last_step, double scale);
-  /// Adds all of them to the slopes, and starts afresh.
-  void empty_into(CoefficientSlopes& slopes, const SymmetricForm& form,
-                  const PointCoefficients& coefficients);
+  void add_track(const Observable<Real>& fields, History<Real>& forward) override;
+  StepWatcher& begin_adjoint(int track, Index last_step, double scale) override;
+  void end_adjoint(int track) override;
+  void empty_into(CoefficientSlopes& slopes) override;
 
  private:
-  const Context& context_;
-  const Sensitivity& sensitivity_;
+  struct Track {
+    History<Real>& forward;
+    History<Real> adjoint;
+    Index last_step = 0;
+    double scale = 0;
+  };
+
+  CorrelationSetting setting_;
+  const Context& context_ = setting_.context;
+  const Sensitivity& sensitivity_ = setting_.sensitivity;
   HistoryShape shape_;
+  std::deque<Track> tracks_;
   Buffer<Real> roots_;
   Buffer<Real> factors_;
   std::vector<Buffer<Real>> sums_;  ///< By product. Those of idle fields are empty.
   double unit_ = 0;                 ///< Of the sums; zero while there are none.
 };
-
-/// The bytes that a point takes for each line, in the histories of so many shots and in their products.
-double bytes_of_a_line(const Scenario& scenario, const Physics& physics, const Sensitivity& sensitivity,
-                       std::uint32_t idle_slots, int shots);
 
 }  // namespace undula

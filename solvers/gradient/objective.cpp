@@ -38,6 +38,7 @@ ShotObjective objective_of(const Scenario& scenario, const Physics& physics, Ind
     };
     objective.cotangents[term.monitor].resize(series.variables.size());
     std::vector<double>& cotangent = objective.cotangents[term.monitor][term.variable];
+    std::vector<double>& residuals = objective.residuals.emplace_back();
     if (term.cotangent) {
       cotangent = read(term.cotangent, 0);
     } else {
@@ -51,6 +52,12 @@ ShotObjective objective_of(const Scenario& scenario, const Physics& physics, Ind
         const double residual = weights[n] * (values[n] - cotangent[n]);
         cotangent[n] = weights[n] * residual;
         if (!std::isnan(residual)) objective.value += square(residual) / 2;
+        if (shot != shown_shot(scenario)) continue;
+        if (n % 2 == 1 && series.as_for(term.variable).complex) {
+          residuals.back() = std::hypot(residuals.back(), residual);
+        } else {
+          residuals.push_back(residual);
+        }
       }
     }
     for (std::size_t n = 0; n < values.size(); ++n) {

@@ -31,6 +31,15 @@ const SymmetricForm::AxisPoint& SymmetricForm::at(int field, int axis, Index poi
   return points_[axis][physics_.fields()[field].stagger[axis]][point - first_[axis]];
 }
 
+SymmetricForm::Filters SymmetricForm::filters_at(int field, const Index3& point) const {
+  Filters filters{};
+  for (int a = 0; a < 3; ++a) {
+    const LayerPoint& along = layer(field, a, point[a]);
+    if (along.gain != 0) filters[a] = {along.decay, along.gain};
+  }
+  return filters;
+}
+
 double SymmetricForm::volume(int field, const Index3& point) const {
   return at(field, 0, point[0]).width * at(field, 1, point[1]).width * at(field, 2, point[2]).width;
 }

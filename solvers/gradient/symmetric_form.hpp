@@ -18,6 +18,10 @@ class SymmetricForm {
   /// That along an axis. It has no gain outside the absorbing layers.
   const LayerPoint& layer(int field, int axis, Index point) const { return at(field, axis, point).layer; }
 
+  /// The decay and the gain of the layers along each axis, or zeros.
+  using Filters = std::array<std::array<double, 2>, 3>;
+  Filters filters_at(int field, const Index3& point) const;
+
   /// What such a layer divides a derivative by, for an advance z by one step.
   static std::complex<double> stretch(const LayerPoint& layer, std::complex<double> z) {
     return 1.0 / (1.0 + layer.gain / (1.0 - layer.decay / z));

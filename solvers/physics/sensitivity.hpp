@@ -33,8 +33,9 @@ class Sensitivity {
   enum class Reading {
     start,
     end,
-    gain,                 ///< The end less the start.
-    gain_without_sources  ///< The same, but for the sources that come after the kernel.
+    gain,                  ///< The end less the start.
+    gain_without_sources,  ///< The same, but for the sources that come after the kernel.
+    second_difference,  ///< The gain, less that of the step before. The next slot holds the field a step ago.
   };
 
   struct Channel {
@@ -62,6 +63,16 @@ class Sensitivity {
   /// What the state gains in a step for a unit source in a field's equation, times the sign of that.
   virtual std::vector<SlotGain> unit_source(int field, std::span<const double> coefficients) const = 0;
   virtual SlopesAt slopes_for(std::vector<Complex> advances) const = 0;
+  /// Without poles and mechanisms, that weighs the spectra by a polynomial in z of this degree, 0 or 1.
+  virtual int degree() const { return 0; }
+
+  /// What to read of the adjoint's state for the derivative by what a source adds to a field, for a unit
+  /// volume.
+  virtual std::vector<SlotGain> reading_for_source(int field, const Index3& /*point*/,
+                                                   std::span<const double> coefficients) const {
+    const SlotGain own = unit_source(field, coefficients).front();
+    return {{own.slot, own.gain != 0 ? 1 / own.gain : 0}};
+  }
 
  protected:
   /// Adds a channel, and its product with itself.

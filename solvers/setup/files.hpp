@@ -21,6 +21,12 @@ struct DataShape {
   std::function<std::vector<Vec3>(Index shot)> positions_in{};
 };
 
+/// The traces that a waveform names, with their times and values.
+struct WaveformFile {
+  std::vector<Tabulated> traces;
+  std::vector<Vec3> receivers{};  ///< Where each was recorded, if the file says.
+};
+
 /// Reads what a description names, so that set-up knows no format. Mistakes are thrown as InputError.
 class Files {
  public:
@@ -34,8 +40,7 @@ class Files {
   /// Gives a model its samples and their identity. `grid_extends` says along which axes the grid does.
   virtual Model open_model(const ModelFile& file, const std::array<bool, 3>& grid_extends) const = 0;
   virtual ClosedMesh read_mesh(const std::string& path) const = 0;
-  /// Fills in the times and the values.
-  virtual void read_waveform(Tabulated& waveform) const = 0;
+  virtual WaveformFile read_waveforms(const Tabulated& waveform) const = 0;
   virtual std::vector<Vec3> read_positions(const std::string& path, const Grid& grid) const = 0;
   /// A source for each row of a table. What a row does not say is as in `pattern`.
   virtual std::vector<Source> read_sources(const std::string& path, const Grid& grid, const Source& pattern,

@@ -52,6 +52,23 @@ def test_the_objective_is_half_the_sum_of_the_weighted_squares(tmp_path, survey)
     assert "gradient_materials_earth_vp" in undula("report", tmp_path / "out").stdout
 
 
+def test_the_results_hold_the_misfits_the_residuals_and_the_illumination(tmp_path, survey):
+    survey["gradient"]["illumination"] = True
+    survey["monitors"]["node"] = {"type": "probe", "fields": ["p"], "positions": [[90, 0, 60]]}
+    output = run(tmp_path, survey, ranks=2)
+    with h5py.File(output / "results.h5") as file, h5py.File(tmp_path / "observed/results.h5") as f:
+        residuals = file["rx/p"][()] - f["rx/p"][()]
+        aids = file["gradient"]
+        assert aids["residual.rx.p"][()] == pytest.approx(residuals[2], rel=1e-9)
+        assert aids["misfit"][()] == pytest.approx(np.sum(residuals**2, (1, 2)) / 2, rel=1e-9)
+        integral = np.sum(file["node/p"][()] ** 2) * file["node/time"][1]
+        assert aids["illumination"].shape == aids[VP].shape
+        assert aids["illumination"][3, 4] == pytest.approx(integral, rel=0.01)
+    undula("report", output)
+    pictures = " ".join(path.name for path in (output / "report").glob("*.png"))
+    assert all(name in pictures for name in ("illumination", "misfit", "residual"))
+
+
 def test_it_does_not_depend_on_how_the_shots_are_grouped(tmp_path, survey):
     alone = run(tmp_path, survey)
     assert_same_gradient(run(tmp_path, survey, name="groups", ranks=3), alone)
@@ -94,7 +111,8 @@ VOID = "{shape: box, min: [0, 0, 0], max: [180, 0, 33], material: vacuum}"
     ("change", "message"),
     [
         ("gradient.of=rx/q", "'rx/q' is no dataset"),
-        ("gradient.by=sources.0.position", "by a material's property or a shape's size"),
+        ("gradient.by=sources.0.position", "only by the samples of its waveform"),
+        ("gradient.by=grid.spacing", "by a material's property, a shape's size"),
         ("gradient.by=materials.earth.qp", "the material has none of this"),
         ("gradient.by=materials.rock.vp", "nothing is made of a material 'rock'"),
         ("gradient.by=geometry.0.radius", "name one of the 0 shapes"),

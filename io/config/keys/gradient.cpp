@@ -49,6 +49,8 @@ Type<GradientEntry> keys::gradient() {
                 "conjugate of this.")
       .required("by", &G::by, names("a key"),
                 "The keys to differentiate by, such as `materials.rock.vp` or `geometry.0.radius`.")
+      .optional("illumination", &G::illumination, flag(),
+                "Also store how strongly the shots light each sample of the first model in `by`.")
       .type();
 }
 

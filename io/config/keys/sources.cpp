@@ -59,7 +59,12 @@ Type<Waveform> waveform() {
               .optional("interval", &Tabulated::interval, quantity(kTime, kPositive),
                         "Between the samples of an array, or of SEG-Y if not as its headers say.")
               .optional("trace", &Tabulated::trace, integer(0),
-                        "Which one, from 0, of SEG-Y or of an array shaped (time, trace).")
+                        "Which one, from 0, of SEG-Y or of an array shaped (time, trace). Without it each "
+                        "trace drives a point of its own: a row of `table`, or else its receiver.")
+              .optional("dataset", &Tabulated::dataset, text("a name"),
+                        "In an HDF5 file, such as `rx/p` in results.")
+              .optional("reversed", &Tabulated::reversed, flag(),
+                        "Plays the samples backwards, over the same times.")
               .optional("delay", &Tabulated::delay, delay, "Added to the table's times."))
       .type();
 }
@@ -75,7 +80,8 @@ Record<T> driven(Record<T> record, const char* amplitude_help) {
 template <class T>
 Record<T> at_points(const std::string& more_columns) {
   return Record<T>()
-      .optional("position", &DriveEntry::position, position(), "Where it is. Give this or `table`.")
+      .optional("position", &DriveEntry::position, position(),
+                "Where it is. Give this or `table`, unless the waveform is a gather.")
       .optional("table", &DriveEntry::table, text("a path"),
                 "A source for each row, under the headings `x`, `y`, `z`, and as needed `amplitude` (a "
                 "factor), `delay`, " +

@@ -27,7 +27,7 @@ void share_bytes(std::size_t bytes, Work&& work) {
 }
 
 template <class EachItem>
-void execute(const EachItem& task) {
+void execute_each(const EachItem& task) {
   // An item costs about as much as stepping this many points.
   constexpr Index kCost = 8;
 #pragma omp parallel num_threads(threads_for(kCost* task.count))
@@ -36,6 +36,11 @@ void execute(const EachItem& task) {
 #pragma omp for schedule(static) nowait
     for (Index n = 0; n < task.count; ++n) task(n);
   }
+}
+
+template <class EachItem>
+void execute(const EachItem& task) {
+  execute_each(task);
 }
 
 template <class Real>
@@ -138,6 +143,32 @@ void execute(const CopyBoxes<Real>& task) {
       }
     }
   }
+}
+
+/// Takes the points of a task's box a row at a time, which spares dividing for each.
+template <class OfABox>
+void execute_by_rows(const OfABox& task) {
+  const Index length = task.box.extents[0];
+#pragma omp parallel num_threads(threads_for(task.count))
+  {
+    const FlushSubnormals flush;
+    const OfABox own = task;
+#pragma omp for schedule(static) nowait
+    for (Index first = 0; first < own.count; first += length) {
+      const Index offset = own.box.offset_of(first);
+      for (Index n = 0; n < length; ++n) own.take(first + n, offset + n);
+    }
+  }
+}
+
+template <class Real>
+void execute(const KeepSample<Real>& task) {
+  if (task.count > 0) execute_by_rows(task);
+}
+
+template <class Real>
+void execute(const CorrelateSample<Real>& task) {
+  if (task.count > 0) task.list == nullptr ? execute_by_rows(task) : execute_each(task);
 }
 
 /// Takes the items of a task a block of a history at a time. Each costs as much as stepping so many points.

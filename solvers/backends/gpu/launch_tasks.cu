@@ -188,8 +188,10 @@ void GpuBackend::launch_held_work() const {
 
 void GpuBackend::run(const Task& task) {
   if (std::visit([](const auto& kind) { return kind.count == 0; }, task)) return;
-  if (tracks_.in_use() && launch_abreast_if_one_of<Inject, Sample, SampleSums, Scatter, Gather, Accumulate,
-                                                   CopyBoxes, Amend, SmoothLines, KeepSample>(*this, task))
+  if (tracks_.in_use() &&
+      launch_abreast_if_one_of<Inject, Sample, SampleSums, Scatter, Gather, Accumulate, CopyBoxes, Amend,
+                               SmoothLines, KeepSample, CorrelateSample, StretchField, AddSquares>(*this,
+                                                                                                   task))
     return;
   const Stream in_use = streams_[static_cast<int>(in_use_)];
   if (held_task_ && (launch_as_a_pair<float>(*held_task_, task, in_use) ||

@@ -11,24 +11,41 @@ namespace undula {
 /// The points of a history lie in blocks of so many. A block holds all its rows, one after another.
 inline constexpr int kInHistoryBlock = 32;
 
+/// A box of a field, whose points are numbered in storage order.
+struct NumberedBox {
+  std::array<unsigned, 2> extents{};
+  std::array<Index, 2> strides{};  ///< Between its rows, and between its planes.
+
+  UNDULA_INLINE std::array<unsigned, 3> point_of(unsigned number) const {
+    const unsigned line = number / extents[0];
+    const unsigned plane = line / extents[1];
+    return {number - line * extents[0], line - plane * extents[1], plane};
+  }
+  UNDULA_INLINE Index offset_of(const std::array<unsigned, 3>& point) const {
+    return point[0] + point[1] * strides[0] + point[2] * strides[1];
+  }
+  UNDULA_INLINE Index offset_of(Index number) const {
+    return offset_of(point_of(static_cast<unsigned>(number)));
+  }
+};
+
 /// Writes a box of a field to one row of a history.
 template <class Real>
 struct KeepSample {
   Index count = 0;
-  std::array<unsigned, 2> extents{};  ///< Of the box, in storage order.
-  std::array<Index, 2> strides{};     ///< Between its rows, and between its planes.
+  NumberedBox box;
   const Real* field = nullptr;
   Real* row = nullptr;
-  Index rows = 0;
-  Real factor = 1;
-  bool subtracts = false;  ///< What the row held is taken from the field, before the factor.
+  Index rows = 0;  ///< In a block.
+  Real weight = 1;
+  bool subtracts = false;  ///< What the row held is taken from the field times the weight.
+  Real factor = 1;         ///< On all of that.
 
-  UNDULA_INLINE void operator()(Index n) const {
-    const auto point = static_cast<unsigned>(n);
-    const unsigned line = point / extents[0];
-    const Real value =
-        field[point - line * extents[0] + line % extents[1] * strides[0] + line / extents[1] * strides[1]];
-    Real& kept = row[point / kInHistoryBlock * rows * kInHistoryBlock + point % kInHistoryBlock];
+  UNDULA_INLINE void operator()(Index n) const { take(n, box.offset_of(n)); }
+
+  UNDULA_INLINE void take(Index n, Index offset) const {
+    const Real value = weight * field[offset];
+    Real& kept = row[rows == 1 ? n : n / kInHistoryBlock * rows * kInHistoryBlock + n % kInHistoryBlock];
     kept = factor * (subtracts ? value - kept : value);
   }
 };

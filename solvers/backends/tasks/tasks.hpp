@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "solvers/backends/tasks/correlating.hpp"
 #include "solvers/backends/tasks/halos.hpp"
 #include "solvers/backends/tasks/histories.hpp"
 #include "solvers/backends/tasks/power.hpp"
@@ -20,6 +21,7 @@ using TaskOf = std::variant<SumProducts, Kinds<float>..., Kinds<double>...>;
 
 using Task = TaskOf<Inject, PlanIncrements, MoveTaps, Sample, AddScaled, Scatter, Resample, Accumulate,
                     AddProducts, Dissipate, Gather, TransformRecords, PickTransforms, TurnPhases, CopyBoxes,
-                    SampleSums, Amend, SmoothLines, KeepSample, TransformHistories, MultiplyTransforms>;
+                    SampleSums, Amend, SmoothLines, KeepSample, TransformHistories, MultiplyTransforms,
+                    CorrelateSample, StretchField, AddSquares>;
 
 }  // namespace undula

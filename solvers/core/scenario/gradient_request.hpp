@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "solvers/core/scenario/material.hpp"
+#include "solvers/core/scenario/waveform.hpp"
 
 namespace undula {
 
@@ -47,11 +49,20 @@ struct GradientRequest {
     Property property = nullptr;  ///< Null for a size or a position.
     bool is_model = false;        ///< Otherwise it is a number, or a list of them.
     Box points{};                 ///< Those of the grid whose coefficients it can change.
+    std::vector<Shared<Waveform>>
+        waveforms{};  ///< Instead of all that: a source's table, or each trace of its gather.
   };
 
   std::vector<Term> terms;
   std::vector<Key> keys;
   std::optional<Mute> mute;
+  bool has_illumination = false;
+
+  bool varies(const Waveform& waveform) const {
+    return std::ranges::any_of(keys, [&](const Key& key) {
+      return std::ranges::count(key.waveforms, &waveform, [](const auto& each) { return each.get(); }) > 0;
+    });
+  }
 };
 
 }  // namespace undula

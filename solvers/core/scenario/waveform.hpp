@@ -50,6 +50,15 @@ struct Burst {
   bool operator==(const Burst&) const = default;
 };
 
+/// The frequencies that matter in a signal, in Hz.
+struct Band {
+  double low = 0;
+  double peak = 0;
+  double high = 0;
+
+  bool operator==(const Band&) const = default;
+};
+
 /// Samples joined by straight lines, and zero outside them.
 struct Tabulated {
   std::string path;
@@ -59,20 +68,18 @@ struct Tabulated {
   // Of a file that is no table.
   std::optional<double> interval{};
   std::optional<std::int64_t> trace{};
+  std::optional<std::string> dataset{};
+  std::optional<bool> reversed{};
+
+  std::int64_t refinement = 1;           ///< How many intervals have taken the place of each of the file's.
+  std::optional<Band> band_of_gather{};  ///< A faint trace's own would be that of its noise.
+
+  std::int64_t own_samples() const { return (std::ssize(values) - 1) / refinement + 1; }
 
   bool operator==(const Tabulated&) const = default;
 };
 
 using Waveform = std::variant<Ricker, Gaussian, Pulse, Sine, Burst, Tabulated>;
-
-/// The frequencies that matter in a signal, in Hz.
-struct Band {
-  double low = 0;
-  double peak = 0;
-  double high = 0;
-
-  bool operator==(const Band&) const = default;
-};
 
 /// The frequencies at which something is known that varies smoothly over a band; see band_samples.hpp.
 struct BandSamples {

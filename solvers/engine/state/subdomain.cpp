@@ -49,6 +49,18 @@ void Subdomain<Real>::clear() {
 }
 
 template <class Real>
+void Subdomain<Real>::save(Bookmark<Real>& bookmark) const {
+  backend_.copy(bookmark.state.data(), state(), bookmark.state.bytes());
+  bookmark.fields_swapped = sweep_.field_size < 0;
+}
+
+template <class Real>
+void Subdomain<Real>::restore(const Bookmark<Real>& bookmark) {
+  backend_.copy(state(), bookmark.state.data(), bookmark.state.bytes());
+  if (bookmark.fields_swapped != (sweep_.field_size < 0)) sweep_.swap_fields();
+}
+
+template <class Real>
 void Subdomain<Real>::stepped(int steps) {
   current_ = (current_ + 1) % copies_.size();
   if (swaps_fields_ && steps % 2 == 1) sweep_.swap_fields();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/backends/buffer.hpp"
+#include "solvers/engine/state/bookmark.hpp"
 #include "solvers/engine/state/painted_medium.hpp"
 #include "solvers/engine/state/state_layout.hpp"
 #include "solvers/monitors/monitor.hpp"
@@ -21,6 +22,9 @@ class Subdomain {
   void set_idle_fields(std::uint32_t fields) { sweep_.idle_fields = fields; }
 
   void clear();
+  /// Both leave the step to their caller.
+  void save(Bookmark<Real>& bookmark) const;
+  void restore(const Bookmark<Real>& bookmark);
 
   Real* state() const { return copies_[current_].data(); }
   /// The array of a field, by the slot that it has now.

@@ -44,11 +44,10 @@ double value(const Burst& burst, double time) {
 }
 
 double value(const Tabulated& table, double time) {
-  const double lag = time - table.delay;
-  if (lag < table.times.front() || lag > table.times.back()) return 0;
-  const auto after = std::upper_bound(table.times.begin(), table.times.end() - 1, lag) - table.times.begin();
-  const double along = (lag - table.times[after - 1]) / (table.times[after] - table.times[after - 1]);
-  return (1 - along) * table.values[after - 1] + along * table.values[after];
+  const std::optional<PlaceInTable> place = place_in(table, time);
+  return place
+             ? (1 - place->along) * table.values[place->after - 1] + place->along * table.values[place->after]
+             : 0;
 }
 
 Band band(const Ricker& ricker) { return {0.2 * ricker.frequency, ricker.frequency, 2.2 * ricker.frequency}; }
@@ -67,7 +66,9 @@ Band band(const Burst& burst) {
   return {std::max(burst.frequency - reach, 0.1 * burst.frequency), burst.frequency, burst.frequency + reach};
 }
 
-Band band(const Tabulated& table) { return band_of_table(table); }
+Band band(const Tabulated& table) {
+  return table.band_of_gather ? *table.band_of_gather : band_of_table(table);
+}
 
 /// Visits evenly spaced times of a waveform's span, with its value at each.
 template <class Visit>
@@ -83,6 +84,13 @@ void for_each_sample(const Waveform& waveform, const Visit& visit) {
 }
 
 }  // namespace
+
+std::optional<PlaceInTable> place_in(const Tabulated& table, double time) {
+  const double lag = time - table.delay;
+  if (lag < table.times.front() || lag > table.times.back()) return std::nullopt;
+  const auto after = std::upper_bound(table.times.begin(), table.times.end() - 1, lag) - table.times.begin();
+  return PlaceInTable{after, (lag - table.times[after - 1]) / (table.times[after] - table.times[after - 1])};
+}
 
 double delay_of(const Ricker& ricker) { return ricker.delay.value_or(1.5 / ricker.frequency); }
 double delay_of(const Gaussian& gaussian) { return gaussian.delay.value_or(6 * gaussian.sigma); }

@@ -33,4 +33,13 @@ Band band_of(const Waveform& waveform);
 /// The bands of all sources together, with the geometric mean of their peaks. All zero without sources.
 Band band_of(std::span<const Source> sources);
 
+/// A time that lies some way along from one row of a table to the next.
+struct PlaceInTable {
+  Index after = 0;
+  double along = 0;
+};
+
+/// None where the waveform is zero.
+std::optional<PlaceInTable> place_in(const Tabulated& table, double time);
+
 }  // namespace undula

@@ -17,6 +17,9 @@ class SourceWarp {
   /// Returns the block that holds a step, and its values. There are none if all are zero.
   std::pair<TimeWarp::Block, std::vector<double>> warp(const Waveform& waveform, double delay, Index step);
 
+  /// Turns the derivatives by some warped signals in each step into those by their samples before the warp.
+  void pull_back(const std::vector<std::vector<double>*>& signals) const;
+
  private:
   double time_step_;
   double lag_;

@@ -33,6 +33,22 @@ double peak_of_differences(std::vector<double> values, int order) {
   return std::max(-least, most);
 }
 
+/// Visits each sample of a refined table with each of the first ones that it follows from, and the weight of
+/// that.
+template <class Visit>
+void for_each_tap(Index samples, Index parts, const Visit& visit) {
+  std::vector<double> weights;
+  for (Index n = -kSincReach * parts; n <= kSincReach * parts; ++n) {
+    const double away = static_cast<double>(n) / static_cast<double>(parts);
+    weights.push_back(sinc(away) * kSincWindow(away / kSincReach));
+  }
+  for (Index n = 0; n <= (samples - 1) * parts; ++n) {
+    for (Index k = std::max<Index>(n / parts - kSincReach + 1, 0);
+         k < std::min(n / parts + kSincReach + 1, samples); ++k)
+      visit(n, k, weights[n + (kSincReach - k) * parts]);
+  }
+}
+
 }  // namespace
 
 void refine_if_band_limited(Tabulated& table) {
@@ -47,22 +63,23 @@ void refine_if_band_limited(Tabulated& table) {
       std::ceil(std::sqrt(peak_of_differences(table.values, 2) / 2 / (kErrorOfLines * peak))));
   if (parts < 2 || peak_of_differences(table.values, 32) > kMostNearNyquist * peak) return;
 
-  std::vector<double> weights;
-  for (Index n = -kSincReach * parts; n <= kSincReach * parts; ++n) {
-    const double away = static_cast<double>(n) / static_cast<double>(parts);
-    weights.push_back(sinc(away) * kSincWindow(away / kSincReach));
-  }
   std::vector<double> times;
-  std::vector<double> values;
-  for (Index n = 0; n <= (samples - 1) * parts; ++n) {
+  for (Index n = 0; n <= (samples - 1) * parts; ++n)
     times.push_back(table.times.front() + static_cast<double>(n) * interval / static_cast<double>(parts));
-    double& value = values.emplace_back();
-    for (Index k = std::max<Index>(n / parts - kSincReach + 1, 0);
-         k < std::min(n / parts + kSincReach + 1, samples); ++k)
-      value += table.values[k] * weights[n + (kSincReach - k) * parts];
-  }
+  std::vector<double> values(times.size());
+  for_each_tap(samples, parts,
+               [&](Index n, Index k, double weight) { values[n] += table.values[k] * weight; });
   table.times = std::move(times);
   table.values = std::move(values);
+  table.refinement = parts;
+}
+
+std::vector<double> slopes_before_refining(const Tabulated& table, const std::vector<double>& slopes) {
+  if (table.refinement == 1) return slopes;
+  std::vector<double> by_sample(table.own_samples());
+  for_each_tap(table.own_samples(), table.refinement,
+               [&](Index n, Index k, double weight) { by_sample[k] += slopes[n] * weight; });
+  return by_sample;
 }
 
 }  // namespace undula

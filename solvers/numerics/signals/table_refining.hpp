@@ -8,4 +8,7 @@ namespace undula {
 /// need to follow that band-limited signal. One with steps or corners stays as it is, since those would ring.
 void refine_if_band_limited(Tabulated& table);
 
+/// Turns the derivatives by a table's values into those by the ones that it had before that.
+std::vector<double> slopes_before_refining(const Tabulated& table, const std::vector<double>& slopes);
+
 }  // namespace undula

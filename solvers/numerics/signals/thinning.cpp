@@ -59,6 +59,13 @@ Thinning::Thinning(const Scenario& scenario) {
     if (std::exchange(previous, source.waveform.get()) != source.waveform.get())
       top_ = std::max(top_, top_of(*previous, scenario));
   }
+  for (const Source& source : scenario.sources) {
+    // A change of a table may have any tone that its samples can hold.
+    if (!scenario.gradient || !scenario.gradient->varies(*source.waveform)) continue;
+    const auto& table = std::get<Tabulated>(*source.waveform);
+    top_ = std::max(top_, scenario.time_step * static_cast<double>(table.own_samples() - 1) /
+                              (2 * (table.times.back() - table.times.front())));
+  }
   // The warp raises the tones a little.
   top_ = std::asin(std::min(kPi * top_, 1.0)) / kPi;
   if (top_ > 0) stride_ = std::max<Index>(static_cast<Index>(1 / ((1 + kStopOverTop) * top_)), 1);

@@ -155,6 +155,8 @@ std::vector<double> TimeWarp::Transform::transposed(std::span<const double> bund
   std::vector<Pair> warped(size_ / 2 + 1);
   for (Index n = 0; n < std::ssize(bundle) / kInBundle; ++n)
     std::memcpy(&sample_in(warped, block_.first + n), &bundle[n * kInBundle], sizeof(BundleSample));
+  for (Index sample = middle_ - size_ / 2; keeps_sum_ && sample < 0; ++sample)
+    sample_in(warped, sample) = sample_in(warped, 0);
   fft_.forward<BundleSample>(warped);
   std::vector<Pair> spectrum = warped;
   // Each line but the first and the last stands for its negative frequency too.

@@ -8,7 +8,9 @@ namespace {
 /// The impedance is (z - 2 + 1 / z) / (c dt / h)^2.
 class PressureSensitivity final : public Sensitivity {
  public:
-  explicit PressureSensitivity(const Acoustic& physics) : physics_(physics) { add_lone_channel({0}); }
+  explicit PressureSensitivity(const Acoustic& physics) : physics_(physics) {
+    add_lone_channel({0, Reading::second_difference});
+  }
 
   CoefficientRule rule() const override { return physics_.coefficient_rule(); }
 
@@ -16,14 +18,10 @@ class PressureSensitivity final : public Sensitivity {
     return {{0, coefficients[0]}};
   }
 
-  SlopesAt slopes_for(std::vector<Complex> advances) const override {
-    for (Complex& z : advances) z = z - 2.0 + 1.0 / z;
-    return [curvatures = std::move(advances)](const Index3& /*point*/, std::span<const double> coefficients,
-                                              std::span<const Complex> spectra, std::span<double> slopes) {
-      double sum = 0;
-      for (std::size_t n = 0; n < curvatures.size(); ++n)
-        sum += spectra[n].real() * curvatures[n].real() - spectra[n].imag() * curvatures[n].imag();
-      slopes[0] += sum / square(coefficients[0]);
+  SlopesAt slopes_for(std::vector<Complex> /*advances*/) const override {
+    return [](const Index3& /*point*/, std::span<const double> coefficients, std::span<const Complex> spectra,
+              std::span<double> slopes) {
+      for (const Complex& value : spectra) slopes[0] += value.real() / square(coefficients[0]);
     };
   }
 

@@ -17,6 +17,9 @@ class SolidSensitivity : public Sensitivity {
     return gains_of(physics_.derivative_use(1, (c + 1) % 3, (c + 2) % 3, coefficients), 1);
   }
 
+  std::vector<SlotGain> reading_for_source(int field, const Index3& point,
+                                           std::span<const double> coefficients) const override;
+
  protected:
   using Rows = ElasticScheme<2, MediumForm::dense_relaxing>;
   /// The channel of the first normal stress, and the first product that has to do with those.

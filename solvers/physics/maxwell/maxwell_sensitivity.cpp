@@ -20,6 +20,8 @@ class MaxwellSensitivity final : public Sensitivity {
     return {{slot, coefficients[YeeScheme::kGainE + slot]}};
   }
 
+  int degree() const override { return 1; }
+
   SlopesAt slopes_for(std::vector<Complex> advances) const override {
     return [this, z = std::move(advances)](const Index3& /*point*/, std::span<const double> coefficients,
                                            std::span<const Complex> spectra, std::span<double> slopes) {

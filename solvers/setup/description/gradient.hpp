@@ -22,6 +22,7 @@ struct GradientEntry {
   std::optional<std::vector<DataEntry>> cotangent;
   std::optional<Mute> mute;
   std::vector<std::string> by;
+  bool illumination = false;
 };
 
 }  // namespace undula

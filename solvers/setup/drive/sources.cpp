@@ -2,32 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "solvers/core/overloaded.hpp"
+#include "solvers/core/text/figures.hpp"
 #include "solvers/core/text/suggestions.hpp"
 #include "solvers/numerics/signals/signal.hpp"
-#include "solvers/numerics/signals/table_refining.hpp"
 #include "solvers/setup/drive/transducers.hpp"
+#include "solvers/setup/drive/waveforms.hpp"
 #include "solvers/setup/places.hpp"
 #include "solvers/setup/stages.hpp"
 
 namespace undula {
 namespace {
-
-bool resolve_waveform(const Draft& draft, const Cursor& at, Waveform& waveform) {
-  return at.given() && std::visit(Overloaded{[](Sine&) { return true; }, [](Burst&) { return true; },
-                                             [&](Tabulated& table) {
-                                               return read_file(draft, at["file"], table.path, [&] {
-                                                 draft.files.read_waveform(table);
-                                                 if (draft.scenario.numerics_version > 1)
-                                                   refine_if_band_limited(table);
-                                               });
-                                             },
-                                             [](auto& delayed) {
-                                               delayed.delay = delay_of(delayed);
-                                               return true;
-                                             }},
-                                  waveform);
-}
 
 /// In 2D or 1D the unit may be written with its "per metre", or without.
 void check_amplitude(const Cursor& at, const Quantity& amplitude, const QuantityKind& kind, int per_metres) {
@@ -60,8 +44,8 @@ Region sheet_region(const Draft& draft, const Cursor& at, const Region& given) {
 /// Makes the sources of one entry in the config.
 class SourceResolver {
  public:
-  SourceResolver(const Draft& draft, const Cursor& at, Source pattern)
-      : draft_(draft), at_(at), source_(std::move(pattern)) {}
+  SourceResolver(const Draft& draft, const Cursor& at, Source pattern, const Waveforms& waveforms)
+      : draft_(draft), at_(at), source_(std::move(pattern)), waveforms_(waveforms) {}
 
   std::vector<Source> operator()(PointSourceEntry& given) {
     source_.excitation = draft_.scenario.physics->point_source;
@@ -156,8 +140,22 @@ class SourceResolver {
       check_amplitude(at_["amplitude"], given.amplitude, kind, per_metres);
   }
 
+  std::vector<Source> at_receivers() const {
+    std::vector<Source> sources;
+    for (std::size_t n = 0; n < waveforms_.receivers.size() && at_["waveform"]["file"].given(); ++n) {
+      Region& region = sources.emplace_back(source_).region;
+      region.min = region.max = position_in_grid(draft_, at_["waveform"]["file"], waveforms_.receivers[n],
+                                                 fmt::format("the receiver of trace {}, at", n));
+    }
+    return at_["waveform"]["file"].given() ? sources : std::vector<Source>{};
+  }
+
   std::vector<Source> at_points(DriveEntry& given, const QuantityKind& amplitude) {
     check_unit(given, amplitude, 3 - draft_.scenario.grid.dimensions());
+    if (!given.position && !given.table && std::holds_alternative<Tabulated>(given.waveform) &&
+        !given.under_terrain.value_or(false)) {
+      if (waveforms_.traces.empty() || !waveforms_.receivers.empty()) return at_receivers();
+    }
     if (given.position.has_value() == given.table.has_value() && at_.given())
       at_.error("give the source either a 'position' or a 'table'");
     const std::shared_ptr<const Terrain> ground = ground_of(draft_, at_, given.under_terrain);
@@ -186,7 +184,21 @@ class SourceResolver {
   const Draft& draft_;
   Cursor at_;
   Source source_;
+  const Waveforms& waveforms_;
 };
+
+/// Gives each source its trace of a gather. Returns false if that cannot be done.
+bool deal_out(const Cursor& at, const Waveforms& gather, std::vector<Source>& sources) {
+  if (gather.traces.size() != sources.size() || sources.front().port) {
+    at.error(fmt::format(
+        "it holds {}; choose one with 'trace', counting from 0, or give each a point or an element of its "
+        "own, where there {} {}",
+        counted(std::ssize(gather.traces), "trace"), sources.size() == 1 ? "is" : "are", sources.size()));
+    return false;
+  }
+  for (std::size_t n = 0; n < sources.size(); ++n) sources[n].waveform = gather.traces[n];
+  return true;
+}
 
 }  // namespace
 
@@ -198,13 +210,17 @@ void resolve_sources(Draft& draft) {
     if (!at["type"].given()) continue;
     auto& given =
         std::visit([](DriveEntry& drive) -> DriveEntry& { return drive; }, draft.description.sources[n]);
-    const bool has_waveform = resolve_waveform(draft, at["waveform"], given.waveform);
+    const Waveforms waveforms = resolve_waveforms(draft, at["waveform"], given.waveform);
+    bool has_waveform = !waveforms.traces.empty();
     Source pattern;
     if (given.direction && at["direction"].given()) pattern.direction = normalized(*given.direction);
     pattern.amplitude = given.amplitude.value;
-    pattern.waveform = std::make_shared<const Waveform>(given.waveform);
-    const std::vector<Source> made =
-        std::visit(SourceResolver(draft, at, pattern), draft.description.sources[n]);
+    pattern.waveform = has_waveform ? waveforms.traces.front()
+                                    : Shared<Waveform>(std::make_shared<const Waveform>(given.waveform));
+    std::vector<Source> made =
+        std::visit(SourceResolver(draft, at, pattern, waveforms), draft.description.sources[n]);
+    if (waveforms.traces.size() > 1 && !made.empty())
+      has_waveform = deal_out(at["waveform"]["file"], waveforms, made);
     draft.sources_known = draft.sources_known && has_waveform && !made.empty();
     if (has_waveform) scenario.sources.insert(scenario.sources.end(), made.begin(), made.end());
     draft.entry_of_source.resize(scenario.sources.size(), n);

@@ -38,7 +38,8 @@ Box around_both(Box box, const Box& other) {
 /// Mistakes are thrown as InputError.
 class KeyReader {
  public:
-  explicit KeyReader(const Draft& draft) : description_(draft.description), scenario_(draft.scenario) {}
+  explicit KeyReader(const Draft& draft)
+      : description_(draft.description), scenario_(draft.scenario), entry_of_source_(draft.entry_of_source) {}
 
   Key key_named(const std::string& name) const {
     std::string path = replaced(replaced(name, "]", ""), "[", ".");
@@ -53,14 +54,18 @@ class KeyReader {
         throw InputError("a job with an initial pressure has a gradient only by that, as initial.p");
       return {name, "initial.p", 0, nullptr, true, scenario_.grid.nodes_in(scenario_.grid.region())};
     }
+    if (folded(path.substr(0, dot)) == "sources") {
+      key.waveforms = waveforms_named(rest);
+      return key;
+    }
     if (folded(path.substr(0, dot)) == "materials") {
       regions = read_property(rest, key);
     } else if (folded(path.substr(0, dot)) == "geometry") {
       regions = read_shape(rest, key);
     } else {
       throw InputError(
-          "a gradient is taken by a material's property or a shape's size, as in materials.rock.vp or "
-          "geometry.0.radius");
+          "a gradient is taken by a material's property, a shape's size or a source's waveform, as in "
+          "materials.rock.vp, geometry.0.radius or sources.0.waveform");
     }
     // The means of a solid at order 4 and beyond reach that far.
     constexpr Index kReach = 4;
@@ -73,6 +78,33 @@ class KeyReader {
   }
 
  private:
+  std::vector<Shared<Waveform>> waveforms_named(const std::string& rest) const {
+    std::size_t number = 0;
+    const auto [after, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    if (error != std::errc() || number >= description_.sources.size() || folded(after) != ".waveform")
+      throw InputError(
+          "of a source there is one only by the samples of its waveform, as in sources.0.waveform");
+    if (description_.sources.size() > 1 && std::ranges::any_of(scenario_.grid.axes, &Axis::mirrored))
+      throw InputError("the source may have a twin behind a mirror; take the gradient without 'symmetry'");
+    for (const GradientRequest::Term& term : scenario_.gradient->terms) {
+      if (scenario_.monitors[term.monitor].kind != MonitorKind::probe)
+        throw InputError(fmt::format(
+            "only the traces of a probe have one by a waveform; the spectra of '{}' are relative to it",
+            term.name));
+    }
+    std::vector<Shared<Waveform>> waveforms;
+    for (std::size_t n = 0; n < scenario_.sources.size(); ++n) {
+      const Source& source = scenario_.sources[n];
+      if (entry_of_source_[n] != number) continue;
+      if (source.wave) throw InputError("there is none by the waveform of a plane wave, a beam or a mode");
+      if (!std::holds_alternative<Tabulated>(*source.waveform))
+        throw InputError("there is one by the samples of a waveform of the type 'file'; give it as those");
+      if (waveforms.empty() || waveforms.back().get() != source.waveform.get())
+        waveforms.push_back(source.waveform);
+    }
+    return waveforms;
+  }
+
   /// Both return the regions that the key has to do with.
   std::vector<Region> read_property(const std::string& rest, Key& key) const {
     const std::size_t dot = std::min(rest.rfind('.'), rest.size());
@@ -206,6 +238,7 @@ class KeyReader {
 
   const Description& description_;
   const Scenario& scenario_;
+  const std::vector<std::size_t>& entry_of_source_;
 };
 
 }  // namespace
@@ -223,6 +256,12 @@ void resolve_gradient_keys(Draft& draft) {
       at[n].error(fmt::format("by: {}: {}", names[n], error.what()));
     }
   }
+  GradientRequest& request = *draft.scenario.gradient;
+  request.has_illumination = draft.description.gradient->illumination;
+  const bool has_a_model = !draft.scenario.initial && std::ranges::any_of(request.keys, &Key::is_model);
+  if (request.has_illumination && request.keys.size() == names.size() && !has_a_model)
+    draft.root["gradient"]["illumination"].error(
+        "illumination: it has the samples of a material's model in 'by', and that names none");
 }
 
 }  // namespace undula
