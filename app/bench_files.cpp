@@ -28,8 +28,13 @@ void write_models(const fs::path& folder) {
     models[1].push_back(static_cast<float>(vp / 1.8));
     models[2].push_back(static_cast<float>(310 * std::pow(vp, 0.25)));
   }
-  for (const auto& [name, values] :
-       {std::pair{"vp.raw", models[0]}, {"vs.raw", models[1]}, {"density.raw", models[2]}}) {
+  std::vector<float> section;
+  for (int n = 0; n < kSamples * kSamples; ++n)
+    section.push_back(models[0][n / kSamples * kSamples * kSamples + n % kSamples]);
+  for (const auto& [name, values] : {std::pair{"vp.raw", models[0]},
+                                     {"section.raw", section},
+                                     {"vs.raw", models[1]},
+                                     {"density.raw", models[2]}}) {
     write_text_file(folder / name,
                     {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
   }
