@@ -12,7 +12,7 @@ LayerPoints<Real>::LayerPoints(const CorrelationSetting& setting, const Box& poi
     auto& by_axis = filters_.emplace_back();
     for (int axis = 0; axis < 3 && !points.empty(); ++axis) {
       const int a = frame.grid_axis(axis);
-      std::vector<std::array<Real, 2>> filters;
+      std::vector<StretchFilter<Real>> filters;
       is_damped[axis].resize(extents[axis]);
       for (Index n = 0; n < extents[axis]; ++n) {
         const LayerPoint& layer = setting.form.layer(channel.field, a, points.low[a] + n);

@@ -13,14 +13,14 @@ class LayerPoints {
 
   /// Their numbers; see NumberedBox.
   const Buffer<unsigned>& list() const { return list_; }
-  /// See StretchField::layers.
-  std::array<const std::array<Real, 2>*, 3> filters_of(int channel) const {
+  /// See StretchField::filters.
+  std::array<const StretchFilter<Real>*, 3> filters_of(int channel) const {
     return {filters_[channel][0].data(), filters_[channel][1].data(), filters_[channel][2].data()};
   }
 
  private:
   Buffer<unsigned> list_;
-  std::vector<std::array<Buffer<std::array<Real, 2>>, 3>> filters_;
+  std::vector<std::array<Buffer<StretchFilter<Real>>, 3>> filters_;
 };
 
 }  // namespace undula

@@ -100,8 +100,8 @@ std::map<int, std::vector<double>> WaveformSlopes<Real>::slopes_by_signals(const
     for (Index step = 0; step <= last_step_; ++step) {
       double value = readings[step * half.patches.size() + n];
       for (int a = 0; a < 3; ++a)
-        value =
-            stretched_value(value, half.patches[n].layers[a][0], half.patches[n].layers[a][1], memories[a]);
+        value = StretchFilter<double>{half.patches[n].layers[a][0], half.patches[n].layers[a][1]}(
+            value, memories[a]);
       by_step[last_step_ - step] += value;
     }
   }

@@ -34,13 +34,18 @@ struct CorrelateSample {
   }
 };
 
-/// One step of the filter that multiplies a signal by the stretch of an absorbing layer. It undoes absorb().
+/// Multiplies a signal by the stretch of an absorbing layer, a step at a time. It undoes absorb().
 template <class Real>
-UNDULA_INLINE Real stretched_value(Real value, Real decay, Real gain, Real& memory) {
-  const Real result = (value - decay * memory) / (1 + gain);
-  memory = decay * memory + gain * result;
-  return result;
-}
+struct StretchFilter {
+  Real decay = 0;
+  Real gain = 0;
+
+  UNDULA_INLINE Real operator()(Real value, Real& memory) const {
+    const Real result = (value - decay * memory) / (1 + gain);
+    memory = decay * memory + gain * result;
+    return result;
+  }
+};
 
 /// Takes that step for a field at the points of a box that lie in layers.
 template <class Real>
@@ -48,8 +53,7 @@ struct StretchField {
   Index count = 0;
   NumberedBox box;
   const unsigned* list = nullptr;
-  std::array<const std::array<Real, 2>*, 3>
-      layers{};  ///< The decay and the gain, along each axis of the box.
+  std::array<const StretchFilter<Real>*, 3> filters{};  ///< Along each axis of the box.
   const Real* field = nullptr;
   Real* memories = nullptr;  ///< Three arrays, of which a point uses one for each layer that it lies in.
   Real* excess = nullptr;    ///< Of the result over the field. It may be null.
@@ -61,9 +65,9 @@ struct StretchField {
     Real* memory = memories + n;
     UNDULA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      const std::array<Real, 2> layer = layers[axis][point[axis]];
-      if (layer[1] == 0) continue;
-      value = stretched_value(value, layer[0], layer[1], *memory);
+      const StretchFilter<Real> filter = filters[axis][point[axis]];
+      if (filter.gain == 0) continue;
+      value = filter(value, *memory);
       memory += count;
     }
     if (excess != nullptr) excess[n] = value - plain;
