@@ -22,9 +22,11 @@ Acoustic::Acoustic(const Scenario& scenario, WithoutScheme /*tag*/) : Mechanical
 Acoustic::Acoustic(const Scenario& scenario) : Acoustic(scenario, WithoutScheme{}) {
   const bool has_channel =
       ends_a_channel(scenario, 0) || ends_a_channel(scenario, 1) || ends_a_channel(scenario, 2);
+  // The shorter form's layers take centred slopes, which at order 2 are so poor that they echo.
+  const bool would_echo = scenario.order == 2 && scenario.numerics_version > 1;
   // The energy is in the velocity too, which the shorter form does not have.
   if (has_constant_density() && mechanisms() == 0 && !scenario.measures_energy && !scenario.measures_flow &&
-      !scenario.varies_density && !has_channel) {
+      !scenario.varies_density && !has_channel && !would_echo) {
     kernel_radius() == 2 ? stepping_.adopt<PressureScheme<2>>() : stepping_.adopt<PressureScheme<4>>();
     stepping_.values_moved = scenario.has_models() ? 4 : 3;
     const std::vector<double> slope = centred_weights(scenario.order);

@@ -27,7 +27,8 @@ struct BasicYee : BasicScheme {
   static constexpr int kReach = 1;
   static constexpr std::array<Phase, 1> kPhases{{{{0, kFields}}}};
   static constexpr bool kDispersive = kPoles;  ///< Its packs are then ragged; see PoleRows.
-  static constexpr std::array kIdleSets{0b100011U, 0b011100U, 0U};  ///< TM, TE, and both at once.
+  static constexpr std::array<unsigned, 3> kIdleSets{0b100011U, 0b011100U,
+                                                     0U};  ///< TM, TE, and both at once.
   static_assert(kCoefficients == PoleRows::kScreening);
   /// It gives the same bits in the runs that have none, and can read their packs.
   using WithoutPoles = BasicYee<false>;

@@ -1,5 +1,7 @@
 #include "solvers/physics/maxwell/media/dielectric.hpp"
 
+#include <functional>
+
 #include "solvers/core/constants.hpp"
 #include "solvers/physics/maxwell/yee_scheme.hpp"
 
