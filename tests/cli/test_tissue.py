@@ -136,6 +136,13 @@ def test_an_initial_pressure_parts_as_dalembert_says(fields, every, top):
         assert misfit(got.vz, (up - down) / 1.5e6) < 0.01
 
 
+@pytest.mark.parametrize("fields", ["p", ["p", "vz"]])
+def test_an_initial_pressure_decays_from_its_own_peak(fields):
+    job = light(bell(np.linspace(-2e-3, 2e-3, 41)), [0, 0, 2e-3])
+    job["time"] = {"duration": 1e-4, "until_decayed": 1e-3}
+    assert results_of(job | {"monitors": {"rx": probe(fields, [0, 0, 1e-3])}})["rx"].time[-1] < 3e-5
+
+
 def test_a_run_starts_from_just_the_pressure_that_it_is_given():
     x = np.linspace(-2e-3, 2e-3, 41)
     pressure = bell(np.hypot(*np.meshgrid(x - 3e-4, x)))

@@ -19,6 +19,7 @@ DecayGauge<Real>::DecayGauge(const Context& context, const Observable<Real>& obs
       inside_(context.scenario.grid.nodes_in(context.scenario.grid.region())),
       wanted_(context.scenario.until_decayed),
       earliest_end_(end_of(sources) / context.scenario.time_step),
+      starts_loud_(context.scenario.initial.has_value()),
       static_half_(static_field_is_magnetic(context.scenario)) {
   for (const MonitorRequest& monitor : context.scenario.monitors) {
     if (monitor.first_step > 0)
@@ -31,6 +32,8 @@ bool DecayGauge<Real>::looks_at(Index step) const {
   // Whole passes of most lengths. A short pulse could cross a small grid between two of the later looks.
   constexpr Index kWhileDriven = 48;
   constexpr Index kAfterwards = 192;
+  // An initial pressure is at its peak at once, and its flow soon after.
+  if (starts_loud_ && (step == 1 || step == 8)) return true;
   return step % (static_cast<double>(step) < earliest_end_ + kWhileDriven ? kWhileDriven : kAfterwards) == 0;
 }
 

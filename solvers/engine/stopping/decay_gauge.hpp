@@ -44,6 +44,7 @@ class DecayGauge {
   Box inside_;
   double wanted_;
   double earliest_end_;
+  bool starts_loud_;
   std::optional<bool> static_half_;
   /// At the last look, if only one field counts. A standing wave takes that one through zero.
   double share_before_ = 0;
