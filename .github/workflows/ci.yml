@@ -26,7 +26,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [.ci/run, scripts/test-packages]
+        script: [.ci/run, scripts/test-sanitized, scripts/test-packages]
     steps:
       # Without git, the checkout would be no repository.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git

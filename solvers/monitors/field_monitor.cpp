@@ -95,7 +95,8 @@ void FieldMonitor<Real>::observe(Index step) {
   if (step % looks_every_ != 0) return;
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.begin_record();
-    if (channels_[n].sampler.full()) write(n);
+    if (channels_[n].sampler.full())
+      write(n, context_.backend.on_host() || request_.kind != MonitorKind::probe);
   }
 }
 
@@ -109,7 +110,8 @@ template <class Real>
 void FieldMonitor<Real>::complete() {
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.complete_record();
-    if (channels_[n].sampler.full()) write(n);
+    if (channels_[n].sampler.full())
+      write(n, context_.backend.on_host() || request_.kind != MonitorKind::probe);
   }
 }
 
@@ -125,12 +127,12 @@ std::optional<TraceLevels> FieldMonitor<Real>::trace_levels(const std::array<dou
 
 template <class Real>
 void FieldMonitor<Real>::flush() {
-  for (std::size_t n = 0; n < channels_.size(); ++n) write(n);
+  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true);
 }
 
 template <class Real>
 void FieldMonitor<Real>::finish() {
-  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true);
+  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true, true);
 }
 
 template <class Real>
@@ -166,14 +168,22 @@ void FieldMonitor<Real>::keep_state(Archive& archive, const std::string& name, I
 }
 
 template <class Real>
-void FieldMonitor<Real>::write(std::size_t variable, bool last) {
+void FieldMonitor<Real>::write(std::size_t variable, bool at_once, bool last) {
+  if (waiting_[variable].count > 0) pass_on(variable, false);
   Channel<Real>& channel = channels_[variable];
-  Records<Real> records{channel.sampler.complete_records(), {}};
+  Records<Real>& records = waiting_[variable] = {channel.sampler.complete_records(), {}};
   if (filter_) {
     records = resamplers_[variable].add(channel.sampler.take_in_place(), records.count, last);
   } else {
     records.values = channel.sampler.take();
   }
+  if (at_once) pass_on(variable, last);
+}
+
+template <class Real>
+void FieldMonitor<Real>::pass_on(std::size_t variable, bool last) {
+  Channel<Real>& channel = channels_[variable];
+  Records<Real> records = std::exchange(waiting_[variable], {});
   if (!watches_.empty()) watches_[variable].add(records, steps_in_sample_ * context_.scenario.time_step);
   if (!warps_.empty()) records = warps_[variable].add(records, records_, last);
   if (records.count == 0) return;

@@ -40,7 +40,7 @@ StoredRun differentiate_within(const Scenario& scenario, Backend& backend, doubl
 constexpr const char* kStoredEarth = R"(
 physics: acoustic
 grid: {min: [0, 0, 0], max: [180, 0, 120], spacing: 10}
-time: {steps: 500}
+time: {steps: 1500}
 boundaries: {absorbing_cells: 8, z_min: free}
 materials: {earth: {vp: 2500, density: 2000}}
 sources: [{type: point, position: [63, 0, 17], waveform: {type: ricker, frequency: 25}}]

@@ -171,6 +171,49 @@ void execute(const CorrelateSample<Real>& task) {
   if (task.count > 0) task.list == nullptr ? execute_by_rows(task) : execute_each(task);
 }
 
+/// The same filters for the points [first, end) of the list, which follow each other in a row. Each axis has
+/// an array of memories to itself here.
+template <class Real>
+void stretch_along_row(const StretchField<Real>& task, Index first, Index end, Real* values) {
+  const std::array<unsigned, 3> point = task.box.point_of(task.list[first]);
+  const Real* plain = task.field + task.box.offset_of(point);
+  const StretchFilter<Real>* along = task.filters[0] + point[0];
+  const Index length = end - first;
+#pragma omp simd
+  for (Index n = 0; n < length; ++n) values[n] = along[n](plain[n], task.memories[first + n]);
+  for (const int axis : {1, 2}) {
+    const StretchFilter<Real> filter = task.filters[axis][point[axis]];
+    Real* memories = task.memories + axis * task.count + first;
+    if (filter.gain == 0) continue;
+#pragma omp simd
+    for (Index n = 0; n < length; ++n) values[n] = filter(values[n], memories[n]);
+  }
+  for (Index n = 0; n < length && task.excess != nullptr; ++n) task.excess[first + n] = values[n] - plain[n];
+}
+
+template <class Real>
+void execute(const StretchField<Real>& task) {
+  constexpr Index kInTurn = 1024;
+#pragma omp parallel num_threads(threads_for(task.count))
+  {
+    const FlushSubnormals flush;
+    std::array<Real, kInTurn> values;
+#pragma omp for schedule(static) nowait
+    for (Index begin = 0; begin < task.count; begin += kInTurn) {
+      const Index last = std::min(begin + kInTurn, task.count);
+      for (Index first = begin, end = 0; first < last; first = end) {
+        const unsigned number = task.list[first];
+        end = std::min<Index>(first + task.box.extents[0] - number % task.box.extents[0], last);
+        // Unless the whole row lies in a layer, the list leaves out its middle.
+        if (task.list[end - 1] != number + (end - 1 - first)) {
+          for (end = first + 1; task.list[end] == number + (end - first);) ++end;
+        }
+        stretch_along_row(task, first, end, values.data());
+      }
+    }
+  }
+}
+
 /// Takes the items of a task a block of a history at a time. Each costs as much as stepping so many points.
 template <class Work>
 void for_each_history_block(Index count, Index cost, const Work& work) {
