@@ -22,6 +22,11 @@ sources: [{{type: point, position: [50 nm, 0, 0], direction: [0, 0, 1], waveform
       .materials.front();
 }
 
+TEST(FewerPoles, LeaveSiliconNoFasterThanItsCladding) {
+  const std::string pulse = "{type: pulse, band: [180e12, 207e12]}";
+  EXPECT_GT(from_the_library("silicon", pulse).permittivity, from_the_library("silica", pulse).permittivity);
+}
+
 TEST(FewerPoles, KeepThePermittivityOverTheBandAndBeyond) {
   struct Case {
     const char* name;
