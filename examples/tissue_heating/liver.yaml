@@ -17,7 +17,7 @@ sources:
     amplitude: 1 MPa
     waveform: {type: sine, frequency: 1 MHz}
 monitors:
-  focus: {type: probe, fields: [p, vz], positions: [[0, 0, 10 mm]]}
+  focus: {type: probe, fields: [p], positions: [[0, 0, 10 mm]]}
   harmonics: {type: dft, fields: [p], frequencies: [1 MHz, 2 MHz]}
   tension: {type: peak_negative, fields: [p], start: 18 us}
   beam: {type: intensity}

@@ -64,6 +64,8 @@ NAMES = ["upright", "tilted", "sound", "loud", "light"]
 @pytest.mark.parametrize("name", NAMES)
 def test_a_run_resumed_on_other_ranks_has_the_same_bits(tmp_path, name):
     job = scene(tmp_path, name)
+    job["boundaries"]["x_min"] = "free"
+    job["grid"]["spacing"] = [1, 2, 1]
     wanted = datasets(run(tmp_path, job, "--steps-per-pass", 1, name="whole"))
     run(tmp_path, job, "--set", "time.steps=20", ranks=3)
     assert_same_bits(datasets(run(tmp_path, job, "--resume", ranks=2)), wanted)
