@@ -31,9 +31,28 @@ DrivenPoints<Real> SourceSet<Real>::points_in(Index first_step, int steps) {
     // A signal may be an integral, so none is worked out twice.
     std::vector<Real>& values = signals_on_host_;
     values.erase(values.begin(), values.begin() + (first_step - signals_begin_) * signals);
-    for (signals_begin_ = first_step; std::ssize(values) < signals_.size(); ++signals_end_) {
-      for (SourceSignal& signal : waveforms_)
-        values.push_back(static_cast<Real>(signal.next(signals_end_, context_.scenario.time_step)));
+    signals_begin_ = first_step;
+    const Index known = std::ssize(values) / signals;
+    signals_end_ = first_step + signals_.size() / signals;
+    values.resize(signals_.size());
+    const auto work_out = [&](Index n, Index row) {
+      values[row * signals + n] =
+          static_cast<Real>(waveforms_[n].next(first_step + row, context_.scenario.time_step));
+    };
+    // A launched wave has thousands of tables. Any other signals may share their warp, and so go step by
+    // step.
+    constexpr Index kWorthThreads = 256;
+    std::vector<Index> others;
+    for (Index n = 0; n < signals; ++n) {
+      if (!waveforms_[n].filtered) others.push_back(n);
+    }
+#pragma omp parallel for schedule(static) if (signals - std::ssize(others) > kWorthThreads)
+    for (Index n = 0; n < signals; ++n) {
+      for (Index row = known; row < signals_end_ - first_step && waveforms_[n].filtered; ++row)
+        work_out(n, row);
+    }
+    for (Index row = known; row < signals_end_ - first_step; ++row) {
+      for (const Index n : others) work_out(n, row);
     }
     context_.backend.upload(signals_.data(), values.data(), signals_.bytes());
   }

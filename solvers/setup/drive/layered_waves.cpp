@@ -69,8 +69,8 @@ void find_ringing(const Scenario& scenario, const Cursor& at, Source& source) {
   Wave wave = *source.wave;
   double& ringing = std::get<PlaneWave>(wave.shape).ringing;
   // A table wraps round, so it must be long enough for the last echo.
-  for (ringing = std::max(4 * crossing_time(scenario), ends);
-       ringing < FilterBank::kMostSteps / 4 * scenario.time_step; ringing *= 2) {
+  for (ringing = 4 * crossing_time(scenario); ringing < FilterBank::kMostSteps / 4 * scenario.time_step;
+       ringing *= 2) {
     source.wave = std::make_shared<const Wave>(wave);
     const std::vector<FilteredSignal> signals = maxwell::signals_in_stack(scenario, source, waveform);
     if (largest_between(signals, ends + ringing / 2, ends + ringing) > kLeastShare * peak) continue;

@@ -76,7 +76,6 @@ class ElectromagneticCells {
   double widest() const { return widest_; }
 
   RefinementEntry around(const Solid& solid) const {
-    constexpr double kCellsAcross = 6;
     const Material& material = scenario_.materials[solid.material];
     const double usual = is_metal(material) ? widest_ : in(material);
     Region bounds = bounds_of(solid.shape);
@@ -85,6 +84,8 @@ class ElectromagneticCells {
       bounds = Region::between(wire->ends[0], wire->ends[1]);
     RefinementEntry wanted{scenario_.grid.region().clip(bounds), {usual, usual, usual}};
     const std::optional<double> radius = radius_of(solid.shape);
+    if (is_metal(material) && !radius && !std::holds_alternative<Wire>(solid.shape) && fit_to_strip(wanted))
+      return wanted;
     // Averaging makes up for much in a shape that is thin along only some axes.
     const double finest =
         is_metal(material)
@@ -108,6 +109,23 @@ class ElectromagneticCells {
 
  private:
   static constexpr double kCellsInWavelength = 30;
+  static constexpr double kCellsAcross = 6;
+
+  /// The field of a flat conductor varies over its width, on every side, however long the waves are.
+  /// Returns false, and changes nothing, for one that is not flat.
+  bool fit_to_strip(RefinementEntry& region) const {
+    constexpr double kLeastAspect = 4;
+    std::array<double, 3> extents{};
+    for (int a = 0; a < 3; ++a)
+      extents[a] = scenario_.grid[a].collapsed() ? kInfinity : region.max[a] - region.min[a];
+    const auto normal = static_cast<int>(std::ranges::min_element(extents) - extents.begin());
+    const double width = std::min(extents[(normal + 1) % 3], extents[(normal + 2) % 3]);
+    if (extents[normal] * kLeastAspect >= std::min(width, widest_)) return false;
+    for (int a = 0; a < 3; ++a)
+      region.spacing[a] = std::min(widest_, (a == normal ? width : extents[a]) / kCellsAcross);
+    region.max[normal] = region.min[normal];
+    return true;
+  }
 
   std::complex<double> permittivity_of(const Material& material) const {
     return maxwell::Dielectric::of(material, 0).at(scenario_.band.peak);

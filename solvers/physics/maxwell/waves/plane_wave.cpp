@@ -97,8 +97,8 @@ class Front {
 
  private:
   void enter_stack() {
-    // In radians at the top of the band. A cubic between such knots is good to a part in ten thousand.
-    constexpr double kPhaseBetweenKnots = 0.22;
+    // In radians at the top of the band. Six such knots interpolate to a part in ten thousand.
+    constexpr double kPhaseBetweenKnots = 0.5;
     const Stack& stack = *wave_.stack;
     const int a = stack.axis;
     const Side from = way_[a] > 0 ? kLow : kHigh;
@@ -112,6 +112,7 @@ class Front {
     along_knots_[a] = 0;
     const double highest = band_of(*source_.waveform).high;
     knot_gap_ = kPhaseBetweenKnots / std::abs(waves_at(highest).seen_wavenumber());
+    knots_at_once_ = 6;
     filters_in_knot_ = kFields * (stack.along.total_cells() + 3);
   }
 
@@ -159,12 +160,12 @@ class Front {
     const double knot = dot(along_knots_, from_origin) / knot_gap_;
     if (std::abs(knot - std::round(knot)) < 1e-6)
       return terms.push_back({weight, std::llround(knot) * filters_in_knot_ + filter_of(field, point)});
-    const auto first = static_cast<Index>(std::floor(knot)) - 1;
-    for (Index n = first; n < first + 4; ++n) {
-      double cubic = 1;
-      for (Index other = first; other < first + 4; ++other)
-        cubic *= other == n ? 1 : (knot - static_cast<double>(other)) / static_cast<double>(n - other);
-      terms.push_back({cubic * weight, n * filters_in_knot_ + filter_of(field, point)});
+    const Index first = static_cast<Index>(std::floor(knot)) + 1 - knots_at_once_ / 2;
+    for (Index n = first; n < first + knots_at_once_; ++n) {
+      double share = 1;
+      for (Index other = first; other < first + knots_at_once_; ++other)
+        share *= other == n ? 1 : (knot - static_cast<double>(other)) / static_cast<double>(n - other);
+      terms.push_back({share * weight, n * filters_in_knot_ + filter_of(field, point)});
     }
   }
 
@@ -176,6 +177,7 @@ class Front {
   Vec3 way_{};          ///< The direction along the others.
   Vec3 along_knots_{};  ///< That, or its part along the layers of a stack.
   double knot_gap_ = kInfinity;
+  Index knots_at_once_ = 4;  ///< That a point interpolates between.
   Index filters_in_knot_ = kFields;
   StackWave::Course course_;
   std::optional<LayerTuning> layers_;  ///< If the box goes on into the absorbing layer where the wave leaves.
