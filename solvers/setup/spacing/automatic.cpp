@@ -76,6 +76,7 @@ class ElectromagneticCells {
   double widest() const { return widest_; }
 
   RefinementEntry around(const Solid& solid) const {
+    constexpr double kCellsAcross = 6;
     const Material& material = scenario_.materials[solid.material];
     const double usual = is_metal(material) ? widest_ : in(material);
     Region bounds = bounds_of(solid.shape);
@@ -109,12 +110,12 @@ class ElectromagneticCells {
 
  private:
   static constexpr double kCellsInWavelength = 30;
-  static constexpr double kCellsAcross = 6;
 
   /// The field of a flat conductor varies over its width, on every side, however long the waves are.
   /// Returns false, and changes nothing, for one that is not flat.
   bool fit_to_strip(RefinementEntry& region) const {
     constexpr double kLeastAspect = 4;
+    constexpr double kCellsAcross = 8;
     std::array<double, 3> extents{};
     for (int a = 0; a < 3; ++a)
       extents[a] = scenario_.grid[a].collapsed() ? kInfinity : region.max[a] - region.min[a];
