@@ -128,3 +128,32 @@ def test_resonances_finish_the_spectra_of_a_long_ring_down_early(tmp_path):
     assert abs(datasets(short)["box/power"] / whole["box/power"] - 1).max() > 0.1
     run(tmp_path, job | {"checkpoint": {}}, "--resume", name="short", ranks=2)
     assert_same_bits(datasets(short), datasets(early))
+
+
+def test_a_grating_does_not_wait_for_an_order_at_its_cut_off(tmp_path):
+    sheet = {
+        "min": [-1, -1, -4e-7],
+        "max": [1, 1, 1],
+        "direction": [0, 0, 1],
+        "polarization": [0, 1, 0],
+    }
+    plane = {
+        "min": [-1, -1, 8e-7],
+        "max": [1, 1, 8e-7],
+        "frequencies": np.linspace(4e14, 4.85e14, 8).tolist(),
+    }
+    job = {
+        "physics": "maxwell",
+        "grid": {"min": [-3e-7, 0, -6e-7], "max": [3e-7, 0, 1e-6], "spacing": 2.5e-8},
+        "boundaries": {"x": "periodic"},
+        "materials": {"glass": {"index": 2}},
+        "geometry": [
+            {"shape": "sphere", "center": [0, 0, 0], "radius": 1.2e-7, "material": "glass"}
+        ],
+        "sources": [{"type": "plane_wave", "waveform": pulse(4e14, 5.2e14)} | sheet],
+        "monitors": {"t": {"type": "flux"} | plane},
+    }
+    early = run(tmp_path, job, name="early")
+    whole = run(tmp_path, job | {"time": {"steps": 150_000}}, name="whole")
+    assert summary(early)["steps"] < 20_000
+    np.testing.assert_allclose(datasets(early)["t/power"], datasets(whole)["t/power"], rtol=1e-3)

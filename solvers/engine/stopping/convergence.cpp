@@ -82,7 +82,7 @@ void Convergence::look(const GridLevels& grid, Monitors monitors) {
       error = std::max(error, error_of(history.back(), history, yardstick));
     yardsticks[n] = std::move(yardstick);
   }
-  const bool may_close = done && by_spectra_alone && !decayed;
+  const bool may_close = done && by_spectra_alone;
   // Rounding errors may keep a spectrum from settling as far as the fields can fall.
   done = done && error <= (decayed ? std::max(tolerance_, kUsualTolerance) : tolerance_);
   if (!done || settled_since_ == 0) settled_since_ = done ? grid.step : 0;

@@ -1,6 +1,7 @@
 #include "solvers/monitors/spectra/ringing.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "solvers/core/constants.hpp"
 #include "solvers/numerics/signals/harmonic_inversion.hpp"
@@ -8,6 +9,19 @@
 #include "solvers/physics/wavelengths.hpp"
 
 namespace undula {
+namespace {
+
+/// In nepers over the whole of a trace, at the pace of its second half.
+double late_fall_of(std::span<const double> trace) {
+  const std::size_t quarter = trace.size() / 4;
+  const auto energy_of = [](std::span<const double> part) {
+    return std::inner_product(part.begin(), part.end(), part.begin(), 0.0);
+  };
+  const double last = energy_of(trace.last(quarter));
+  return last > 0 ? 2 * std::log(energy_of(trace.last(2 * quarter).first(quarter)) / last) : kInfinity;
+}
+
+}  // namespace
 
 Ringing::Ringing(const Scenario& scenario, const MonitorRequest& request, std::vector<double> turns)
     : every_(request.every), turns_(std::move(turns)), may_end_early_(scenario.may_end_early()) {
@@ -41,7 +55,7 @@ void Ringing::hear(std::size_t trace, Index step, double value) {
 std::optional<ClosingWindow> Ringing::window_for(Index records) const {
   constexpr std::size_t kTracesFitted = 4;
   constexpr double kLinesBesideBand = 24;
-  constexpr double kNepersToBeWorthIt = 2;
+  constexpr double kNepersToBeWorthIt = 4;
   constexpr double kNepersToHaveGone = 16;
   constexpr double kLeastAmplitude = 1e-7;
   const auto stride = static_cast<double>(stride_);
@@ -72,6 +86,8 @@ std::optional<ClosingWindow> Ringing::window_for(Index records) const {
     resonances.push_back(tone.turn / stride);
     least_fall = std::min(least_fall, fall);
   }
+  // A wave at its cut-off lingers as a power of time, though each tone that fits it falls fast.
+  for (const std::span<const double> trace : spans) least_fall = std::min(least_fall, late_fall_of(trace));
   if (least_fall > kNepersToBeWorthIt) return std::nullopt;
   return ClosingWindow(std::move(resonances), std::move(turns), records / 2);
 }
