@@ -38,7 +38,8 @@ class ShiftedInverse {
     factors_.isSymmetric(true);
     factors_.setPivotThreshold(kLeastShareOfPivot);
     factors_.compute(ordered);
-    if (factors_.info() != Eigen::Success) throw std::runtime_error("the matrix of an eigenproblem is singular");
+    if (factors_.info() != Eigen::Success)
+      throw std::runtime_error("the matrix of an eigenproblem is singular");
   }
 
   void perform_op(const double* in, double* out) const {

@@ -64,7 +64,8 @@ void LayerViscosity<Real>::add(const Context& context, const StateLayout& layout
   const std::optional<Supergrid>& layer = axis.supergrid[side];
   if (!layer) return;
   const Box owned = context.decomposition.owned(context.communicator.rank());
-  // The bend just inside a layer reaches the last point before it, which must take its part for the sake of symmetry.
+  // The bend just inside a layer reaches the last point before it, which must take its part for the sake of
+  // symmetry.
   const Index first = std::max(owned.low[a], side == kLow ? axis.first_node() : axis.cells - 1);
   const Index end = std::min(owned.high[a], side == kLow ? 1 : axis.end_point());
   const Box box = points.with_range(a, first, end);

@@ -1,11 +1,11 @@
 #include "solvers/physics/elastic/strain_map.hpp"
 
 #include <cmath>
-
-#include "solvers/physics/mechanical/anisotropy.hpp"
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "solvers/physics/mechanical/anisotropy.hpp"
 
 namespace undula::elastic {
 namespace {
@@ -65,8 +65,11 @@ StrainMap StrainMap::of(const Substance& substance, const Frame& frame) {
   using Key = std::array<double, 8>;
   constexpr std::size_t kRemembered = 1024;
   thread_local std::vector<std::pair<Key, StrainMap>> latest(kRemembered);
-  const Key key{substance.vp, substance.vs, substance.epsilon, substance.delta, substance.gamma, substance.tilt, substance.azimuth, static_cast<double>(frame.row_axis)};
-  auto& [known, map] = latest[std::hash<std::string_view>{}({reinterpret_cast<const char*>(key.data()), sizeof key}) % kRemembered];
+  const Key key{substance.vp,    substance.vs,   substance.epsilon, substance.delta,
+                substance.gamma, substance.tilt, substance.azimuth, static_cast<double>(frame.row_axis)};
+  auto& [known, map] =
+      latest[std::hash<std::string_view>{}({reinterpret_cast<const char*>(key.data()), sizeof key}) %
+             kRemembered];
   if (std::exchange(known, key) != key) map = work_out(substance, frame);
   return map;
 }
