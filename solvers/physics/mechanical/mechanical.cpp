@@ -143,19 +143,19 @@ CoefficientRule Mechanical::coefficient_rule() const {
     materials.reserve(scenario_.materials.size());
     for (const Material& material : scenario_.materials)
       materials.push_back({material.density, moduli_of(material)});
-    shapes = std::make_shared<const ShapeMeans>(scenario_.grid, std::move(materials), mechanisms());
+    shapes = std::make_shared<const ShapeMeans>(scenario_.grid, std::move(materials), mechanisms(), fastest_);
   }
   CoefficientRule rule{coefficient_count(), {}, elastic};
   rule.reach = shapes ? ShapeMeans::kReach : 0;
   rule.evaluate = [=, this](const Medium& medium, const Scene& scene, const Index3& point,
                             std::span<double> out) {
     const auto moduli_at = [&](const Stagger3& stagger) {
-      return shapes ? shapes->at(scene, Site::of(point, stagger)).moduli
+      return shapes ? shapes->moduli_at(scene, Site::of(point, stagger))
                     : mean_moduli(medium, scene, point, stagger);
     };
     PointMedium mean{{}, moduli_at({}), {}, &medium, &scene};
     for (int c = 0; c < 3 && needs_density; ++c) {
-      const double density = shapes ? shapes->at(scene, Site::of(point, edge_along(c))).density
+      const double density = shapes ? shapes->density_on_edge(scene, point, c)
                                     : mean_density(medium, scene, point, edge_along(c));
       mean.density[c] = density > 0 ? density : kInfinity;
       if (elastic) mean.shear[c] = moduli_at(face_across(c)).shear;

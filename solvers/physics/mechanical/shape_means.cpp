@@ -5,22 +5,30 @@
 namespace undula {
 namespace {
 
-/// The density, and the two compliances. A fluid has no shear modulus to adjust.
-Vec3 amounts_of(const MeanSubstance& substance) {
-  const auto inverse = [](const Modulus& modulus) {
-    return modulus.unrelaxed > 0 ? 1 / modulus.unrelaxed : 0;
-  };
-  return {substance.density, inverse(substance.moduli.bulk), inverse(substance.moduli.shear)};
+enum Amount : std::uint8_t { kMass, kBulkCompliance, kShearCompliance, kBuoyancy, kAmounts };
+
+/// A fluid has no shear modulus to adjust, and vacuum no buoyancy.
+std::array<double, kAmounts> amounts_of(const MeanSubstance& substance) {
+  const auto inverse = [](double value) { return value > 0 ? 1 / value : 0; };
+  return {substance.density, inverse(substance.moduli.bulk.unrelaxed),
+          inverse(substance.moduli.shear.unrelaxed), inverse(substance.density)};
 }
 
 }  // namespace
 
 struct ShapeMeans::Cell {
   bool is_mixed = false;
-  Vec3 amounts{};
-  Vec3 least{};
-  Vec3 most{};
+  Amounts amounts{};
+  Amounts least{};
+  Amounts most{};
   MeanSubstance mean;
+  Vec3 slip{};  ///< How much of each axis lies along a face between fluids.
+};
+
+struct ShapeMeans::Sharpened {
+  MeanSubstance mean;
+  double buoyancy = 0;
+  Vec3 slip{};
 };
 
 const ShapeMeans::Cell& ShapeMeans::cell_at(const Scene& scene, Site site) const {
@@ -28,11 +36,15 @@ const ShapeMeans::Cell& ShapeMeans::cell_at(const Scene& scene, Site site) const
   const int stagger = site.stagger(0) + 2 * site.stagger(1) + 4 * site.stagger(2);
   return remembered<7>(scene, site.point(), stagger, [&] {
     SubstanceMixer mixer(mechanisms_);
-    Cell cell{false, {}, {kInfinity, kInfinity, kInfinity}, {}, {}};
-    for (const auto& [material, share] : mixture_at(scene, site.point(), site.stagger()).parts) {
+    Cell cell;
+    cell.least.fill(kInfinity);
+    double buoyancy = 0;
+    const Mixture mixture = mixture_at(scene, site.point(), site.stagger());
+    for (const auto& [material, share] : mixture.parts) {
       mixer.add(materials_[material], share);
-      const Vec3 amounts = amounts_of(materials_[material]);
-      for (int n = 0; n < 3; ++n) {
+      const Amounts amounts = amounts_of(materials_[material]);
+      buoyancy += share * amounts[kBuoyancy];
+      for (int n = 0; n < kAmounts; ++n) {
         cell.least[n] = std::min(cell.least[n], amounts[n]);
         cell.most[n] = std::max(cell.most[n], amounts[n]);
       }
@@ -40,22 +52,28 @@ const ShapeMeans::Cell& ShapeMeans::cell_at(const Scene& scene, Site site) const
     cell.is_mixed = cell.least != cell.most;
     cell.mean = mixer.mean();
     cell.amounts = amounts_of(cell.mean);
+    cell.amounts[kBuoyancy] = buoyancy;
+    // Beyond this contrast, a sliver of the light fluid would make a cell too fast for the time step.
+    constexpr double kMostContrast = 10;
+    const bool slips = cell.most[kShearCompliance] == 0 && cell.least[kMass] < cell.most[kMass] &&
+                       cell.most[kMass] <= kMostContrast * cell.least[kMass];
+    if (slips && mixture.normal_squared != Vec3{}) cell.slip = Vec3{1, 1, 1} - mixture.normal_squared;
     return cell;
   });
 }
 
 /// The first moment of each amount about the cell's middle, in cells, if the face there is flat.
-std::array<Vec3, 3> ShapeMeans::moments_at(const Scene& scene, const Site& site) const {
-  std::array<Vec3, 3> moments{};
+ShapeMeans::Moments ShapeMeans::moments_at(const Scene& scene, const Site& site) const {
+  Moments moments{};
   if (!cell_at(scene, site).is_mixed) return moments;
   const Cell cell = cell_at(scene, site);
   for (int a = 0; a < 3; ++a) {
     if (grid_[a].collapsed()) continue;
-    const Vec3 above = cell_at(scene, site.moved(a, 2)).amounts;
-    const Vec3 rise = above - cell_at(scene, site.moved(a, -2)).amounts;
-    for (int n = 0; n < 3; ++n) moments[n][a] = rise[n];
+    const Amounts above = cell_at(scene, site.moved(a, 2)).amounts;
+    const Amounts below = cell_at(scene, site.moved(a, -2)).amounts;
+    for (int n = 0; n < kAmounts; ++n) moments[n][a] = above[n] - below[n];
   }
-  for (int n = 0; n < 3; ++n) {
+  for (int n = 0; n < kAmounts; ++n) {
     const double jump = cell.most[n] - cell.least[n];
     const double size = (cell.amounts[n] - cell.least[n]) * (cell.most[n] - cell.amounts[n]) / 2;
     // A film has much the same on both sides, and so stays where it is.
@@ -64,25 +82,46 @@ std::array<Vec3, 3> ShapeMeans::moments_at(const Scene& scene, const Site& site)
   return moments;
 }
 
-MeanSubstance ShapeMeans::at(const Scene& scene, const Site& site) const {
-  if (scene.uniform()) return materials_[scene.backdrop()];
+ShapeMeans::Sharpened ShapeMeans::sharpened(const Scene& scene, const Site& site) const {
   const Cell own = cell_at(scene, site);
-  const std::array<Vec3, 3> handed_on = moments_at(scene, site);
-  Vec3 gained{};
+  const Moments handed_on = moments_at(scene, site);
+  Amounts gained{};
+  Vec3 slip = own.slip;
+  double taken = 0;
   for (int a = 0; a < 3; ++a) {
     if (grid_[a].collapsed()) continue;
     for (const int sense : {-1, 1}) {
       const Site next = site.moved(a, Index{2} * sense);
-      const std::array<Vec3, 3> moments = moments_at(scene, next);
-      for (int n = 0; n < 3; ++n)
+      const Moments moments = moments_at(scene, next);
+      for (int n = 0; n < kAmounts; ++n)
         gained[n] += std::max(-sense * moments[n][a], 0.0) - std::max(sense * handed_on[n][a], 0.0);
+      // A cell of one substance slips as the faces do that hand it something.
+      const double weight = std::abs(moments[kMass][a]);
+      if (own.is_mixed || weight == 0) continue;
+      taken += weight;
+      slip = slip + weight / taken * (cell_at(scene, next).slip - slip);
     }
   }
   const auto factor = [&](int n) {
     return gained[n] != 0 && own.amounts[n] > 0 ? 1 + gained[n] / own.amounts[n] : 1;
   };
-  return {own.mean.density * factor(0),
-          {1 / factor(1) * own.mean.moduli.bulk, 1 / factor(2) * own.mean.moduli.shear}};
+  return {{own.mean.density * factor(kMass),
+           {1 / factor(kBulkCompliance) * own.mean.moduli.bulk,
+            1 / factor(kShearCompliance) * own.mean.moduli.shear}},
+          own.amounts[kBuoyancy] * factor(kBuoyancy),
+          slip};
+}
+
+Moduli ShapeMeans::moduli_at(const Scene& scene, const Site& site) const {
+  return (scene.uniform() ? materials_[scene.backdrop()] : sharpened(scene, site).mean).moduli;
+}
+
+double ShapeMeans::density_on_edge(const Scene& scene, const Index3& point, int axis) const {
+  if (scene.uniform()) return materials_[scene.backdrop()].density;
+  const auto [mean, buoyancy, slip] = sharpened(scene, Site::of(point, edge_along(axis)));
+  if (slip[axis] <= 0) return mean.density;
+  const double along_face = std::min(buoyancy, square(fastest_) / mean.moduli.bulk.unrelaxed);
+  return 1 / std::lerp(1 / mean.density, along_face, slip[axis]);
 }
 
 }  // namespace undula
