@@ -157,8 +157,7 @@ def test_the_gprmax_model_draws_the_bar(tmp_path):
 
 
 def test_p_waves_are_faster_across_the_axis_of_shale(tmp_path):
-    assert undula("run", ROOT / "examples/tilted_shale/shale.yaml", "-o", tmp_path).stderr == ""
-    with package.open_results(tmp_path) as results:
+    with run_example("tilted_shale/shale.yaml", tmp_path, resume=False) as results:
         times = [arrival(trace, 0, 0.42) - 1.5 / 14 for trace in results["geophones"].p.T]
     assert times == pytest.approx([0.25, 0.25 / np.sqrt(1.56)], abs=0.002)
 

@@ -94,6 +94,14 @@ EARTH = {
     "time": {"steps": 20},
 }
 HEAD = EARTH | {"physics": "acoustic", "grid": {"min": [0] * 3, "max": [9] * 3, "spacing": 1}}
+SHOT = HEAD | {
+    "materials": {"water": {"vp": 1500}},
+    "sources": [
+        {"type": "point", "position": [4, 4, 4], "waveform": {"type": "ricker", "frequency": 100}}
+    ],
+    "time": {"duration": 0.04},
+    "monitors": {"rx": {"type": "probe", "fields": ["p"], "positions": [[1, 2, 3], [8, 7, 6]]}},
+}
 # paraview.md's excerpts need ParaView; test_paraview.py runs their like.
 SURROUNDINGS = {
     "anisotropy": [{}],
@@ -110,7 +118,7 @@ SURROUNDINGS = {
     "scattering": [{}],
     "seismic-records": [{}],
     "setting-up": [{}],
-    "surveys": [{}],
+    "surveys": [{}, SHOT],
     "ultrasound": [{}],
 }
 EXCERPTS = [
@@ -133,6 +141,8 @@ def write_the_files_that_excerpts_name(folder):
 @pytest.mark.parametrize(("text", "around"), EXCERPTS)
 def test_an_excerpt_runs(tmp_path, text, around):
     write_the_files_that_excerpts_name(tmp_path)
+    if "shot.out" in text:
+        run(tmp_path, around, name="shot.out")
     excerpt = yaml.safe_load(text)
     job = around | (excerpt if isinstance(excerpt, dict) else {"geometry": excerpt})
     assert (run(tmp_path, job) / "results.h5").exists()

@@ -86,5 +86,6 @@ def test_a_gpu_gives_the_bits_of_the_cpu(tmp_path, name, order, precision, flat)
         job["boundaries"].pop("y")
         job["monitors"] = {key: job["monitors"][key] for key in ("frames", "lowest", "ear")}
         job.pop("initial", None)
+        np.save(tmp_path / "ground.npy", np.linspace(4, 7, 4))
     wanted = datasets(run(tmp_path, job, name="cpu"))
     assert_same_bits(datasets(run(tmp_path, job, backend="auto")), wanted)
