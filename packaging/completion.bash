@@ -33,7 +33,7 @@ _undula_words() {
 
 _undula_complete() {
     local typed=${COMP_WORDS[COMP_CWORD]}
-    local words="init run check bench report convert table schema info --help --version"
+    local words="init run check modes converge bench report convert table schema info --help --version"
     ((COMP_CWORD == 1)) || words=$(_undula_words "${COMP_WORDS[1]}" "${COMP_WORDS[COMP_CWORD - 1]}" "$typed")
     # shellcheck disable=SC2207 # zsh reads this too, and has no mapfile
     COMPREPLY=($(compgen -W "$words" -- "$typed"))

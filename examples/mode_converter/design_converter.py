@@ -68,12 +68,13 @@ def main() -> None:
     options = parser.parse_args()
     spacing, stages = (40e-9, [(8, 0), (32, 0), (128, 0)]) if options.small else (10e-9, STAGES)
     job = converter(spacing)
+    # What comes back counts for more at each stage. A large weight would stall the first.
+    weight_of_reflection = 1
 
     def score(design: Array) -> tuple[float, Array]:
         results, back = job.vjp({PIXELS: OXIDE + (SILICON - OXIDE) * design})
         s = results["circuit"]["s"].values
-        # What comes back counts twenty times as much as what fails to get through.
-        weights = np.array([20, -1]) / len(s)
+        weights = np.array([weight_of_reflection, -1]) / len(s)
         gradient = back({"circuit/s": 2 * weights * s})[PIXELS]
         return 1 + float(np.sum(weights * abs(s) ** 2)), (SILICON - OXIDE) * gradient
 
@@ -90,6 +91,7 @@ def main() -> None:
         print(f"loss {loss:.4f}; in black and white, {worst}", flush=True)
         np.save("converter.npy", design)
         imsave("converter.png", np.kron(design, np.ones((4, 4))), cmap="binary", origin="lower")
+        weight_of_reflection *= 2
 
 
 if __name__ == "__main__":

@@ -99,7 +99,9 @@ AnyType either_of(const AnyType& single, const AnyType& several) {
   Syntax syntax = syntax_of(Syntax::Kind::either, "");
   syntax.parts = {single.syntax, several.syntax};
   return {syntax,
-          [single, several](const Reading& reading, void* value) {
+          [single, several, syntax](const Reading& reading, void* value) {
+            if (reading.node.kind == Node::Kind::list && several.syntax.kind == Syntax::Kind::record)
+              return reading.refuse_shape(syntax);
             return (reading.node.items.empty() ? single : several).read_at(reading, value);
           },
           several.write_at};

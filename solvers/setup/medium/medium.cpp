@@ -131,9 +131,13 @@ void resolve_medium(Draft& draft) {
     draft.description.background = "vacuum";
   if (!draft.description.background && draft.description.materials.size() == 1)
     draft.description.background = draft.description.materials.front().first;
-  if (!draft.description.background && draft.root["materials"].usable())
+  if (!draft.description.background && draft.root["materials"].usable()) {
+    std::string names;
+    for (const auto& [name, entry] : draft.description.materials)
+      names += (names.empty() ? ": " : " or ") + name;
     draft.root["materials"].error(
-        "'background' is missing; add it, with the name of the material that fills the grid");
+        "'background' is missing; add it, with the name of the material that fills the grid" + names);
+  }
   if (!draft.description.background) draft.description.background.emplace();
   palette.use(draft.root["background"], *draft.description.background);
   for (std::size_t n = 0; n < draft.description.geometry.size(); ++n) {
