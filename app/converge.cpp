@@ -130,7 +130,7 @@ class Refiner final : private Observer {
       changes_.insert(changes_.end(), {fmt::format("monitors.{}.every={} s", monitor.name, interval),
                                        fmt::format("monitors.{}.segy=false", monitor.name)});
     }
-    if (compared == 0 || scenario.sources.empty())
+    if (compared == 0 || (scenario.sources.empty() && !scenario.initial))
       config.refuse(config.root()["monitors"],
                     "there is nothing to compare; the job needs a source, and a monitor that is no snapshot");
   }

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.constants import c, mu_0
+from scipy.optimize import brentq
 
 import undula as package
 from device_jobs import layer, pulse, refusal
@@ -169,3 +170,21 @@ def test_a_narrow_plane_gets_a_warning(tmp_path):
 )
 def test_what_has_no_modes_is_refused(tmp_path, job, command, change, message):
     assert message in refusal(tmp_path, job, change, command=command)
+
+
+@pytest.mark.parametrize(("thickness", "half"), [(1, 2.5e-6), (1, 6e-6), (2e-8, 6e-6)])
+def test_metal_in_glass_guides_a_plasmon(thickness, half):
+    frequency, plasma, glass = 400e12, 2000e12, 1.444**2
+    metal = 1 - (plasma / frequency) ** 2
+    wavenumber = 2 * np.pi * frequency / c
+
+    def mismatch(index):
+        inside, outside = np.sqrt(index**2 - metal), np.sqrt(index**2 - glass)
+        return inside / metal + outside / glass * np.tanh(inside * wavenumber * thickness / 2)
+
+    job = slab(half=half) | {"modes": {"frequencies": [frequency]}}
+    job["grid"]["spacing"] = 2e-9
+    job["materials"]["core"] = {"poles": [{"type": "drude", "frequency": plasma, "damping": 1e9}]}
+    job["geometry"][0] |= {"min": [-1, -thickness, -1], "max": [1, 0, 1]}
+    found = package.Job(job).modes()["plane"].effective_index[0, 0]
+    assert found == pytest.approx(brentq(mismatch, 1.445, 3), rel=1e-3)

@@ -165,6 +165,8 @@ def test_mistakes_are_named_by_their_keys_and_the_job_lives_on():
         ({VP: -model()}, rf"^{VP}: .* holds -"),
         ({"sources.0.position": [1e4, 0, 0]}, r"^sources\.0\.position: "),
         ({"checkpoint": {}}, "needs an output folder"),
+        ({"materials.earth.vp": [[1500, 1600]]}, "write a speed.*, or a mapping"),
+        ({"materials.eart.vp": 1500}, "fills the grid: earth or eart"),
     ]:
         with pytest.raises(undula.InputError, match=message):
             job.run(changes)

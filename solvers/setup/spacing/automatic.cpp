@@ -56,11 +56,13 @@ double mechanical_spacing(const Scenario& scenario, double path) {
       (scenario.physics->bears_shear() && std::ranges::any_of(scenario.grid.axes, has_free_face));
   const double cells =
       std::max(kCellsWhenUniform[scenario.order / 2 - 1], has_interfaces ? kCellsAtInterfaces : 0);
+  // Those counts suit the faint top of a pulse's band. A tone has all its power there.
+  constexpr double kFinerForTones = 1.5;
   // Five harmonics hold nearly all of a wave until it shocks.
-  const double harmonics =
-      scenario.is_nonlinear ? std::max(5 * scenario.band.peak / scenario.band.high, 1.0) : 1;
+  const double finer =
+      std::max((scenario.is_nonlinear ? 5 : kFinerForTones) * scenario.band.peak / scenario.band.high, 1.0);
   const double for_waves =
-      std::min(wavelength / (harmonics * cells), spacing_for_path(scenario, wavelength, path));
+      std::min(wavelength / (finer * cells), spacing_for_path(scenario, wavelength, path));
   double spacing = for_waves;
   for (const Solid& solid : scenario.geometry)
     spacing = std::min(spacing, radius_of(solid.shape).value_or(kInfinity) / kCellsInRadius);

@@ -27,26 +27,37 @@ class Rehearsal final : public Origin {
   std::set<Spot> spoilt_;
 };
 
-/// How far waves go from the first source to the farthest point of a probe; 0 if there is none.
+/// The places where a monitor records the phase of a wave, if it names them.
+std::vector<Vec3> listening_points(const Draft& draft, std::size_t monitor) {
+  const Cursor at = draft.root["monitors"][monitor];
+  return std::visit(
+      Overloaded{[&](ProbeEntry& probe) { return points_in_grid(draft, at, probe); },
+                 [&](DftEntry& dft) { return points_in_grid(draft, at, dft); },
+                 [](FibreEntry& fibre) { return fibre.path; },
+                 [](ReceiverEntry& face) { return std::vector<Vec3>{face.position.value_or(Vec3{})}; },
+                 [](auto&) { return std::vector<Vec3>{}; }},
+      draft.description.monitors[monitor].second);
+}
+
+/// How far waves go from where they start to the farthest of those places; 0 if there is none.
 double longest_path(const Draft& draft) {
   // Echoes come by a longer way.
   constexpr double kDetour = 1.5;
   const Scenario& scenario = draft.scenario;
-  if (scenario.sources.empty()) return 0;
-  const Region& source = scenario.sources.front().region;
+  const std::vector<Source>& sources = scenario.sources;
+  const Region all = scenario.grid.region();
+  const bool is_anywhere = draft.description.survey || sources.size() > 1 ||
+                           (!sources.empty() && sources.front().excitation == Excitation::wave);
   double longest = 0;
   for (std::size_t n = 0; n < draft.description.monitors.size(); ++n) {
-    PointsEntry* given = std::visit(Overloaded{[](ProbeEntry& probe) -> PointsEntry* { return &probe; },
-                                               [](DftEntry& dft) -> PointsEntry* { return &dft; },
-                                               [](auto&) -> PointsEntry* { return nullptr; }},
-                                    draft.description.monitors[n].second);
-    if (given == nullptr) continue;
-    const Region all = scenario.grid.region();
-    const bool is_anywhere = draft.description.survey || scenario.sources.size() > 1 ||
-                             scenario.sources.front().excitation == Excitation::wave;
-    for (const Vec3& point : points_in_grid(draft, draft.root["monitors"][n], *given))
-      longest = std::max(longest,
-                         is_anywhere ? norm(all.max - all.min) / kDetour : norm(point - source.clamp(point)));
+    for (const Vec3& given : listening_points(draft, n)) {
+      const Vec3 point = all.clamp(given);
+      if (is_anywhere) return norm(all.max - all.min);
+      if (!sources.empty()) longest = std::max(longest, norm(point - sources.front().region.clamp(point)));
+      if (!scenario.initial) continue;
+      const Region& start = scenario.initial->strong;
+      longest = std::max(longest, norm(point - start.center()) + norm(start.max - start.min) / 2);
+    }
   }
   return kDetour * longest;
 }

@@ -51,8 +51,24 @@ class ModeProblem {
     for_each_node([&](const Node& node) { add_divergence(node); });
   }
 
-  /// No mode has a higher square of its index.
-  double highest() const { return highest_; }
+  /// A square of the index which the best guided modes lie nearer to than any unguided one.
+  double target() const {
+    constexpr double kJustAbove = 1.001;
+    // Thin films and gaps bind a plasmon more tightly than a flat face does.
+    constexpr double kTighter = 16;
+    constexpr double kMostExcess = 3;
+    double lowest = 0;
+    double cladding = 0;
+    for (const Edge& edge : edges_) {
+      lowest = std::min(lowest, edge.permittivity.real());
+      if (is_on_open_side(edge.node))
+        cladding = std::max(cladding, (edge.permittivity * edge.permeability).real());
+    }
+    if (lowest == 0 || kJustAbove * cladding < highest_) return kJustAbove * highest_;
+    // With no core, only a plasmon is guided, and its index is above that of every material.
+    const double excess_on_flat_face = cladding / std::max(-lowest - cladding, cladding);
+    return highest_ * std::clamp(1 + kTighter * excess_on_flat_face, kJustAbove, 1 + kMostExcess);
+  }
 
   std::vector<Mode> solve(double target, int count) const {
     std::vector<Mode> modes;
@@ -89,6 +105,12 @@ class ModeProblem {
     return node;
   }
   bool is_repeated(const Node& node) const { return wrapped(node) != node; }
+
+  bool is_on_open_side(const Node& node) const {
+    return std::ranges::any_of(std::array{0, 1}, [&](int n) {
+      return (line(n).open[kLow] && node[n] == 0) || (line(n).open[kHigh] && node[n] + 2 == line(n).nodes);
+    });
+  }
 
   bool is_free(int component, const Node& node) const {
     for (const int n : {0, 1}) {
@@ -219,7 +241,7 @@ class ModeProblem {
   double frequency_;
   double wavenumber_;
   bool lossy_ = false;
-  double highest_ = 0;
+  double highest_ = 0;                         ///< The square of the highest index of a material.
   std::array<std::vector<Index>, 2> unknown_;  ///< By component, then place; -1 where E is held at zero.
   std::vector<Edge> edges_;
   std::vector<MatrixEntry> to_magnetic_;
@@ -229,10 +251,9 @@ class ModeProblem {
 }  // namespace
 
 std::vector<Mode> modes_of(const CrossSection& section, double frequency, int count) {
-  constexpr double kJustAbove = 1.001;
   const Metric plain;
   const ModeProblem problem(section, plain, frequency);
-  return problem.solve(kJustAbove * problem.highest(), count);
+  return problem.solve(problem.target(), count);
 }
 
 std::vector<Mode> modes_near(const CrossSection& section, const Metric& metric, double frequency,

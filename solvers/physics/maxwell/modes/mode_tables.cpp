@@ -152,7 +152,8 @@ ModeTable mode_table(const Scenario& scenario, const ModeRequest& request) {
   std::vector<Mode> shapes = found[falling.front()];
   if (shapes.empty())
     throw InputError(fmt::format(
-        "there is no guided mode here at {}; check that the plane cuts across the guide with room around it",
+        "there is no guided mode here at {}; check that the plane cuts across the guide with room around it, "
+        "and that the frequency lies above the mode's cut-off",
         with_prefix(frequencies[falling.front()], "Hz")));
 
   ModeTable table{
