@@ -18,6 +18,13 @@
 // This file is plain C++, so that tests can run a block's threads in turn on the CPU.
 namespace undula::gpu {
 
+/// HIP gives each thread its own copy of a kernel's argument that is indexed at run time.
+#ifdef __AMDGCN__
+inline constexpr bool kReadsCommonPacks = false;
+#else
+inline constexpr bool kReadsCommonPacks = true;
+#endif
+
 template <class Scheme, class Real, int kSteps>
 class StackedThread {
  public:
@@ -70,7 +77,7 @@ class StackedThread {
     if (!inside_ || front_[2] >= sweep_.axis[2].count) return;
     wait_for_copies();
     planes_[0] = {{above_[0], above_[1], above_[2], inbox_.take(3), inbox_.take(4), inbox_.take(5)},
-                  block_.common_packs.alias_of(next_pack_),
+                  kReadsCommonPacks ? block_.common_packs.alias_of(next_pack_) : next_pack_,
                   next_mark_};
     above_ = {inbox_.take(0), inbox_.take(1), inbox_.take(2)};
     if constexpr (Scheme::kDispersive)
@@ -171,7 +178,7 @@ class StackedThread {
   template <int kHalf>
   UNDULA_INLINE void advance(int step, const std::array<Pack, 3>& curl) {
     Plane& plane = planes_[step];
-    if (plane.pack >= CommonPacks<Real>::kFirstAlias) {
+    if (kReadsCommonPacks && plane.pack >= CommonPacks<Real>::kFirstAlias) {
       const auto& common = block_.common_packs.coefficients[plane.pack - CommonPacks<Real>::kFirstAlias];
       Scheme::template advance<kHalf>(
           RegisterMedium<Pack, LonePoleInStep<Pack>, true>{plane.fields, common.data(), {poles_in(step)}},

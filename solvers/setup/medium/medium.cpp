@@ -133,8 +133,10 @@ void resolve_medium(Draft& draft) {
     draft.description.background = draft.description.materials.front().first;
   if (!draft.description.background && draft.root["materials"].usable()) {
     std::string names;
-    for (const auto& [name, entry] : draft.description.materials)
-      names += (names.empty() ? ": " : " or ") + name;
+    constexpr std::size_t kMostNamed = 6;
+    const auto& materials = draft.description.materials;
+    for (std::size_t n = 0; n < materials.size() && materials.size() <= kMostNamed; ++n)
+      names += (names.empty() ? ": " : " or ") + materials[n].first;
     draft.root["materials"].error(
         "'background' is missing; add it, with the name of the material that fills the grid" + names);
   }
