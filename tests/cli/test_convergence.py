@@ -48,6 +48,26 @@ def test_the_exit_status_follows_the_true_error(tmp_path, femtoseconds):
     assert estimate < 0.02 or error > 0.005
 
 
+@pytest.mark.parametrize("femtoseconds", [500, 540, 580, 620])
+def test_a_pulse_that_has_just_left_is_not_taken_for_ringing(tmp_path, femtoseconds):
+    """A faint echo of it is still on its way back."""
+    source = {"type": "point", "position": [0, 0, 0], "direction": [1, 0, 0]}
+    far = {"type": "dft", "fields": ["Ex"], "positions": [[0, 0, 100e-6]]}
+    path = job(
+        [0, 0, -2e-6],
+        [0, 0, 102e-6],
+        25e-9,
+        time={"duration": femtoseconds * 1e-15},
+        materials={"faint": {"index": 1.004}},
+        geometry=[slab("faint", 95e-6, 1)],
+        sources=[source | {"waveform": pulse(180e12, 207e12)}],
+        monitors={"far": far | {"frequencies": [188e12, 194e12, 200e12]}},
+    )
+    told = summary(run(tmp_path, path))
+    assert told["decay"] == pytest.approx(0.002, rel=0.01)
+    assert told["spectral_error"] < 0.005
+
+
 def test_a_run_that_is_cut_short_fails_and_can_go_on(tmp_path):
     path = save(tmp_path, etalon(time={"duration": 100e-15}))
     for flags in ([], ["--resume"]):

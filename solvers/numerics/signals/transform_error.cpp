@@ -71,6 +71,20 @@ std::vector<Sums> smoothed(std::span<const Sums> readings, std::size_t length) {
   return means;
 }
 
+/// How many of the latest readings come after a pulse that left the grid all at once; all, if none did.
+std::size_t readings_after_pulse(const TransformReading& last, std::span<const TransformReading> earlier) {
+  constexpr double kLevel = 3;
+  constexpr double kLeastFall = 100;
+  constexpr std::size_t kDeparturesInRun = 6;
+  std::size_t level = 0;
+  while (level < earlier.size() && earlier[earlier.size() - 1 - level].decay <= kLevel * last.decay) ++level;
+  const std::span before = earlier.first(earlier.size() - level);
+  const bool has_left = std::ranges::any_of(
+      before.last(std::min(before.size(), earlier.size() / kDeparturesInRun)),
+      [&](const TransformReading& reading) { return reading.decay > kLeastFall * last.decay; });
+  return has_left ? level : earlier.size();
+}
+
 /// How far the transforms at one frequency have yet to move.
 double change_to_come(const TransformReading& last, std::span<const TransformReading> earlier,
                       std::size_t frequency, const Yardstick& yardstick) {
@@ -94,11 +108,14 @@ double change_to_come(const TransformReading& last, std::span<const TransformRea
     return last.decay <
            kAsGoodAsGone * std::ranges::max(earlier.last(readings), {}, &TransformReading::decay).decay;
   };
+  const std::size_t usable = readings_after_pulse(last, earlier);
   // Each fit spans four gaps, and keeps to the later half of the run.
-  for (std::size_t gap = 1; 8 * gap <= before.size() && !has_left_within(4 * gap); gap *= 2)
+  for (std::size_t gap = 1; 8 * gap <= before.size() && 4 * gap < usable && !has_left_within(4 * gap);
+       gap *= 2)
     change = std::max(change, length_of(plus_multiple(now, -1, extrapolated(before, gap))));
   // A sharp resonance at this very frequency builds up slowly, under the ringing of all the others.
-  if (const std::size_t gap = before.size() / 16; gap > 0 && !has_left_within(9 * gap)) {
+  if (const std::size_t gap = std::min(before.size() / 16, usable / 9);
+      gap > 0 && !has_left_within(9 * (before.size() / 16))) {
     const std::vector<Sums> means = smoothed(std::span(before).last(9 * gap), 5 * gap);
     change = std::max(change, length_of(plus_multiple(now, -1, extrapolated(means, gap))));
   }
