@@ -83,11 +83,17 @@ ShapeMeans::Moments ShapeMeans::moments_at(const Scene& scene, const Site& site)
 }
 
 ShapeMeans::Sharpened ShapeMeans::sharpened(const Scene& scene, const Site& site) const {
+  static constexpr double kLeastJump = 1e-30;
   const Cell own = cell_at(scene, site);
   const Moments handed_on = moments_at(scene, site);
   Amounts gained{};
   Vec3 slip = own.slip;
-  double taken = 0;
+  // The faces around count as far as they mix their cells, so that a shape which moves makes nothing jump.
+  const auto mixing_of = [](const Cell& cell) {
+    return (cell.amounts[kMass] - cell.least[kMass]) * (cell.most[kMass] - cell.amounts[kMass]) /
+           std::max(cell.most[kMass] - cell.least[kMass], kLeastJump);
+  };
+  double taken = std::max(mixing_of(own), 0.0);
   for (int a = 0; a < 3; ++a) {
     if (grid_[a].collapsed()) continue;
     for (const int sense : {-1, 1}) {
@@ -95,9 +101,8 @@ ShapeMeans::Sharpened ShapeMeans::sharpened(const Scene& scene, const Site& site
       const Moments moments = moments_at(scene, next);
       for (int n = 0; n < kAmounts; ++n)
         gained[n] += std::max(-sense * moments[n][a], 0.0) - std::max(sense * handed_on[n][a], 0.0);
-      // A cell of one substance slips as the faces do that hand it something.
       const double weight = std::abs(moments[kMass][a]);
-      if (own.is_mixed || weight == 0) continue;
+      if (weight == 0 || (own.is_mixed && own.slip == Vec3{})) continue;
       taken += weight;
       slip = slip + weight / taken * (cell_at(scene, next).slip - slip);
     }
