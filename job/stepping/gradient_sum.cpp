@@ -68,7 +68,8 @@ std::vector<double> by_waveforms(const GradientRequest::Key& key, const MediumSl
 
 /// A small change of a number that a key has.
 double step_of(const Scenario& scenario, const GradientRequest::Key& key, double value) {
-  if (key.property == nullptr) return 1e-3 * scenario.grid.finest_spacing();
+  // It is so short that a jump in the mixture of a cell stands out from its steady change.
+  if (key.property == nullptr) return 2e-5 * scenario.grid.finest_spacing();
   return 1e-5 * std::max(std::abs(value), key.property == &Substance::conductivity
                                               ? 2 * kPi * scenario.band.peak * kVacuumPermittivity
                                               : 0);

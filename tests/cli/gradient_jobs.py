@@ -116,8 +116,9 @@ def mechanical_cases():
         "fluid body": (
             with_body(earth(), vp=2100, density=2300),
             {
-                "geometry.0.radius": 27.0,
-                "geometry.0.center": [97.0, 0, 63],
+                # A ball that just touches the side of a cell has two slopes there.
+                "geometry.0.radius": 22.9,
+                "geometry.0.center": [91.7, 0, 66.1],
                 "materials.body.vp": 2100.0,
                 DENSITY: 2000.0,
             },
@@ -239,7 +240,7 @@ def optical_cases():
         "graded": (graded, fine, ["it/Ey", "it/Hx"]),
         "grating": (grating, design, ["it/forward_power", "it/backward_tm"]),
         "box": (grating, {"geometry.0.max.0": 0.31e-6, PERMITTIVITY: 3.0}, ["it/forward_power"]),
-        "rod": (rod, {"geometry.0.radius": 0.23e-6}, ["it/E_phi", "it/directivity"]),
+        "rod": (rod, {"geometry.0.radius": 0.2337e-6}, ["it/E_phi", "it/directivity"]),
         "prism": (prism, {"geometry.0.vertices": corners}, ["it/cross_section"]),
         "poles": (resonant, design, ["it/power"]),
         "network": (guided({"type": "s_parameters"}), design, ["it/s"]),

@@ -61,7 +61,7 @@ def test_a_polygon_has_the_slope_of_the_results_by_each_vertex():
         - objective(job, parameters, weights, key, corners - move)
         for move in step * np.eye(corners.size).reshape(-1, *corners.shape)
     ]
-    assert_close(gradient, {key: np.reshape(slopes, corners.shape) / (2 * step)}, 1e-2)
+    assert_close(gradient, {key: np.reshape(slopes, corners.shape) / (2 * step)}, 1e-3)
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if name != "prism"])

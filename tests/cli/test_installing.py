@@ -82,7 +82,7 @@ def test_completion_knows_every_command_option_and_example(tree):
         listed = re.findall(r"(?m)^  (?:-\w,)?(--[a-z-]+)", undula(command, "--help").stdout)
         assert completions(tree, command, "--") == set(listed)
     assert completions(tree, "run", "--backend", "c") == {"cpu", "cuda"}
-    assert completions(tree, "init", "pa") == {"patch_antenna"}
+    assert completions(tree, "init", "pat") == {"patch_antenna"}
     assert completions(tree, "bench", "e") == {"elastic"}
     assert completions(tree, "run", "") == set()
 
