@@ -1,9 +1,14 @@
 #include "solvers/geometry/medium.hpp"
 
+#include <atomic>
+#include <bit>
+
 #include "solvers/core/scenario/matter.hpp"
 
 namespace undula {
 namespace {
+
+std::atomic<std::uint64_t> loaded_materials;
 
 std::vector<const Model*> models_of(const Material& material) {
   std::vector<const Model*> models;
@@ -76,6 +81,7 @@ Medium::Medium(const Scenario& scenario, const Box& points, const std::vector<in
   for (const int place : varying) {
     const Material& material = scenario.materials[place];
     Loaded& loaded = (*loaded_)[place];
+    loaded.serial = ++loaded_materials;
     if (scenario.numerics_version > 1) loaded.thresholds = thresholds_of(material);
     const std::vector<const Model*> models = models_of(material);
     for (const Model* model : models)
@@ -92,21 +98,46 @@ const ModelPart* Medium::lone_model() const {
   return loaded.pixels == decltype(loaded.pixels){} ? &loaded.parts.front() : nullptr;
 }
 
-Substance Medium::substance_at(int material, const Vec3& position) const {
-  const Material& whole = scenario_.materials[material];
-  if (whole.labels)
-    return whole.kinds.at(static_cast<Index>(loaded_->at(material).parts.front().nearest(position)));
-  Substance substance = whole;
-  if (!whole.varies()) return substance;
-  const Loaded& loaded = loaded_->at(material);
+Substance Medium::look_up(const Material& material, const Loaded& loaded, const Vec3& position) {
+  if (material.labels) return material.kinds.at(static_cast<Index>(loaded.parts.front().nearest(position)));
   // Nothing lies between water and rock, so there the nearest sample holds.
   const bool jumps = std::ranges::any_of(loaded.thresholds, [&](const auto& threshold) {
     return loaded.parts[threshold.first].straddles(position, threshold.second);
   });
-  for (std::size_t n = 0; n < whole.gridded.size(); ++n)
-    substance.*whole.gridded[n].first =
-        jumps ? loaded.parts[n].nearest(position) : loaded.parts[n].at(position);
-  if (reader_) reader_(material, position, substance);
+  Substance substance = material;
+  std::array<ModelPart::Place, 3> places;
+  for (std::size_t n = 0; n < material.gridded.size(); ++n) {
+    const ModelPart& part = loaded.parts[n];
+    if (n == 0 || !part.lies_as(loaded.parts[n - 1])) places = part.places_of(position);
+    substance.*material.gridded[n].first = jumps ? part.nearest(position) : part.at(places);
+  }
+  return substance;
+}
+
+const Substance& Medium::recall(const Material& material, const Loaded& loaded, const Vec3& position) {
+  constexpr int kBitsOfPlace = 10;
+  constexpr std::uint64_t kScrambler = 0x9E3779B97F4A7C15;
+  struct Known {
+    std::array<std::uint64_t, 4> key{};
+    Substance substance;
+  };
+  thread_local std::vector<Known> known(1 << kBitsOfPlace);
+  const std::array key{std::bit_cast<std::uint64_t>(position[0]), std::bit_cast<std::uint64_t>(position[1]),
+                       std::bit_cast<std::uint64_t>(position[2]), loaded.serial};
+  std::uint64_t hash = 0;
+  for (const std::uint64_t word : key) hash = (std::rotl(hash, 32) ^ word ^ word >> 32) * kScrambler;
+  Known& entry = known[hash >> (64 - kBitsOfPlace)];
+  std::uint64_t differs = 0;
+  for (std::size_t n = 0; n < key.size(); ++n) differs |= entry.key[n] ^ key[n];
+  if (differs != 0) entry = {key, look_up(material, loaded, position)};
+  return entry.substance;
+}
+
+Substance Medium::substance_at(int material, const Vec3& position) const {
+  const Material& whole = scenario_.materials[material];
+  if (!whole.varies()) return whole;
+  Substance substance = recall(whole, loaded_->at(material), position);
+  if (reader_ && !whole.labels) reader_(material, position, substance);
   return substance;
 }
 

@@ -29,8 +29,7 @@ class Medium {
   /// It is shown each substance that is read from a model, and may change it.
   using Reader = std::function<void(int material, const Vec3& position, Substance& substance)>;
   /// The same medium, which borrows the models of this one. It does not count as their owner, since threads
-  /// would wait
-  /// for each other to do that.
+  /// would wait for each other to do that.
   Medium read_through(Reader reader) const { return {*this, std::move(reader)}; }
   /// The one behind a material's gridded property, by its place among them.
   const ModelPart& part_of(int material, std::size_t gridded) const {
@@ -53,13 +52,11 @@ class Medium {
       sample(part.material, part.share, point, stagger, visit);
   }
 
-  /// The same, for a visitor that returns a measure of each substance. Returns the mean squares of the normal
+  /// The same for a cell whose mixture is known, and a visitor that returns a measure of each substance. Returns the mean squares of the normal
   /// to the interfaces, as in Mixture: of those between shapes, and of those that the measure has inside
   /// models.
   template <class Visit>
-  Vec3 normal_in_cell(const Scene& scene, const Index3& point, const Stagger3& stagger, Visit&& visit) const {
-    const Mixture mixture =
-        scene.uniform() ? Mixture{{{scene.backdrop(), 1}}} : mixture_at(scene, point, stagger);
+  Vec3 normal_in_cell(const Mixture& mixture, const Index3& point, const Stagger3& stagger, Visit&& visit) const {
     CellContrast contrast;
     thread_local std::vector<double> measures;
     const auto measure = [&](const Substance& substance, double share) {
@@ -80,11 +77,17 @@ class Medium {
         reader_(std::move(reader)) {}
 
   struct Loaded {
+    std::uint64_t serial = 0;  ///< No other has the same.
     std::vector<ModelPart> parts;  ///< One for each gridded property, or the labels.
     std::array<Pixels, 3> pixels{};
     /// The parts whose values tell one matter from another, and where.
     std::vector<std::pair<std::size_t, double>> thresholds;
   };
+
+  /// Of a material that varies, whatever the reader would make of it.
+  static Substance look_up(const Material& material, const Loaded& loaded, const Vec3& position);
+  /// The same, as this thread has lately found it for the cells around. It lasts until the next call.
+  static const Substance& recall(const Material& material, const Loaded& loaded, const Vec3& position);
 
   template <class Visit>
   CellSamples sample(int material, double share, const Index3& point, const Stagger3& stagger,
@@ -99,8 +102,13 @@ class Medium {
     for (int k = 0; k < at[2].count; ++k) {
       for (int j = 0; j < at[1].count; ++j) {
         for (int i = 0; i < at[0].count; ++i) {
-          visit(substance_at(material, {at[0].coordinates[i], at[1].coordinates[j], at[2].coordinates[k]}),
-                share * at[0].shares[i] * at[1].shares[j] * at[2].shares[k]);
+          const Vec3 position{at[0].coordinates[i], at[1].coordinates[j], at[2].coordinates[k]};
+          const double part = share * at[0].shares[i] * at[1].shares[j] * at[2].shares[k];
+          if (reader_) {
+            visit(substance_at(material, position), part);
+          } else {
+            visit(recall(scenario_.materials[material], loaded, position), part);
+          }
         }
       }
     }

@@ -11,16 +11,6 @@ using Cell = std::array<CellSpan, 3>;
 /// Surfaces nearer than this to each other or to a cell's face, in cells, count as coincident.
 constexpr double kCoincident = 1e-6;
 
-void add_share(std::vector<Mixture::Part>& parts, int material, double share) {
-  const auto known =
-      std::find_if(parts.begin(), parts.end(), [&](auto& p) { return p.material == material; });
-  if (known == parts.end()) {
-    parts.push_back({material, share});
-  } else {
-    known->share += share;
-  }
-}
-
 Region region_of(const Cell& cell) {
   Region region;
   for (int a = 0; a < 3; ++a) {
@@ -50,6 +40,12 @@ Cover cover_of_cell(const Grid& grid, const Scene::Item& item, const Cell& cell)
 template <class Test>
 bool all_items(const Scene& scene, Test&& test) {
   return std::all_of(scene.items().begin(), scene.items().end(), test);
+}
+
+/// The middle one of its three extents.
+double breadth_of(const Region& bounds) {
+  const Vec3 extents = bounds.max - bounds.min;
+  return std::clamp(extents[0], std::min(extents[1], extents[2]), std::max(extents[1], extents[2]));
 }
 
 struct RayPosition {
@@ -113,7 +109,7 @@ class RayBundle {
 
   void follow(const Vec3& through, double weight) {
     chords_.clear();
-    materials_.clear();
+    owners_.clear();
     auto patch = patches_.begin();
     for (const Scene::Item& item : scene_.items()) {
       if (item.takes_whole_cells()) {
@@ -124,21 +120,22 @@ class RayBundle {
       } else {
         append_chords(item.solid->shape, through, axis_, stretch_, chords_);
       }
-      materials_.resize(chords_.size(), item.solid->material);
+      owners_.resize(chords_.size(), &item);
     }
     int previous = -1;
     for (const auto& piece : span_) {
       double from = piece.low;
-      Vec3 normal = unit_vector(axis_);  // of the seam between two pieces
+      Crossing last{from, unit_vector(axis_)};  // of the seam between two pieces
       do {
-        const auto [to, next_normal] = next_surface(from, piece);
+        const Crossing next = next_surface(from, piece);
+        const double to = next.at;
         const int material = material_at((from + to) / 2);
         const double along = piece.high > piece.low ? (to - from) / (piece.high - piece.low) : 1;
-        add_share(found.parts, material, weight * piece.share * along);
-        if (previous >= 0 && previous != material) add_interface(normal, weight);
+        found.add(material, weight * piece.share * along);
+        if (previous >= 0 && previous != material) add_interface(last, weight);
         previous = material;
         from = to;
-        normal = next_normal;
+        last = next;
       } while (from < piece.high);
     }
   }
@@ -146,14 +143,20 @@ class RayBundle {
   Mixture found;
 
  private:
-  std::pair<double, Vec3> next_surface(double from, const CellSpan::Piece& piece) const {
+  struct Crossing {
+    double at = 0;
+    Vec3 normal{};
+    const Scene::Item* owner = nullptr;
+  };
+
+  Crossing next_surface(double from, const CellSpan::Piece& piece) const {
     const double end = piece.high;
     const double near = kCoincident * (end - piece.low);
-    std::pair<double, Vec3> next{end, {}};
-    for (const Chord& chord : chords_) {
+    Crossing next{end};
+    for (std::size_t n = 0; n < chords_.size(); ++n) {
       for (const int side : {0, 1}) {
-        const double at = chord.at[side];
-        if (at > from + near && at < end - near && at <= next.first) next = {at, chord.normal[side]};
+        const double at = chords_[n].at[side];
+        if (at > from + near && at < end - near && at <= next.at) next = {at, chords_[n].normal[side], owners_[n]};
       }
     }
     return next;
@@ -161,16 +164,21 @@ class RayBundle {
 
   int material_at(double at) const {
     for (auto n = chords_.size(); n-- > 0;) {
-      if (chords_[n].at[0] <= at && at <= chords_[n].at[1]) return materials_[n];
+      if (chords_[n].at[0] <= at && at <= chords_[n].at[1]) return owners_[n]->solid->material;
     }
     return scene_.backdrop();
   }
 
-  void add_interface(const Vec3& normal, double weight) {
-    found.slanted = found.slanted || std::abs(normal[axis_]) < 1 - 1e-12;
+  void add_interface(const Crossing& crossing, double weight) {
+    double counted = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      if (!scene_.grid()[axis].collapsed()) found.normal_squared[axis] += weight * square(normal[axis]);
+      if (scene_.grid()[axis].collapsed()) continue;
+      found.normal_squared[axis] += weight * square(crossing.normal[axis]);
+      counted += weight * square(crossing.normal[axis]);
     }
+    if (std::abs(crossing.normal[axis_]) >= 1 - 1e-12) return;
+    found.slanted += counted;
+    found.inverse_breadth += counted / breadth_of(crossing.owner->bounds);
   }
 
   const Scene& scene_;
@@ -180,7 +188,7 @@ class RayBundle {
   std::array<double, 2> stretch_;
   // Kept from cell to cell, since allocating them would cost as much as the rays.
   static inline thread_local std::vector<Chord> chords_;
-  static inline thread_local std::vector<int> materials_;
+  static inline thread_local std::vector<const Scene::Item*> owners_;
 };
 
 /// Rays that cross the interface steeply measure it best, so they count the most.
@@ -188,17 +196,22 @@ Mixture combine(const std::array<Mixture, 3>& by_axis) {
   Mixture mixture;
   for (const Mixture& along : by_axis) {
     mixture.normal_squared = mixture.normal_squared + along.normal_squared;
-    mixture.slanted = mixture.slanted || along.slanted;
+    mixture.slanted += along.slanted;
+    mixture.inverse_breadth += along.inverse_breadth;
   }
+  if (mixture.slanted > 0) mixture.inverse_breadth /= mixture.slanted;
   const double crossings = dot(mixture.normal_squared, {1, 1, 1});
-  if (crossings > 0) mixture.normal_squared = (1 / crossings) * mixture.normal_squared;
+  if (crossings > 0) {
+    mixture.normal_squared = (1 / crossings) * mixture.normal_squared;
+    mixture.slanted /= crossings;
+  }
 
   double total = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const double trust = crossings > 0 ? square(mixture.normal_squared[axis]) : 1;
     if (trust == 0) continue;
     for (const Mixture::Part& part : by_axis[axis].parts) {
-      add_share(mixture.parts, part.material, trust * part.share);
+      mixture.add(part.material, trust * part.share);
       total += trust * part.share;
     }
   }
@@ -293,6 +306,16 @@ class RecentSections {
 
 }  // namespace
 
+void Mixture::add(int material, double share) {
+  const auto known = std::ranges::find(parts, material, &Part::material);
+  (known != parts.end() ? *known : parts.emplace_back(Part{material})).share += share;
+}
+
+bool may_be_slanted(const Solid& solid) {
+  return solid.fill == Fill::exact && !std::holds_alternative<Cuboid>(solid.shape) &&
+         !std::holds_alternative<Wire>(solid.shape);
+}
+
 std::vector<Mixture::Part> materials_along_edge(const Scene& scene, const Index3& point, int axis) {
   const Grid& grid = scene.grid();
   const auto span = [&](int a) { return CellSpan(grid[a], point[a], a == axis ? kBetweenNodes : kOnNode); };
@@ -309,6 +332,7 @@ std::vector<Mixture::Part> materials_along_edge(const Scene& scene, const Index3
 }
 
 Mixture mixture_at(const Scene& scene, const Index3& point, const Stagger3& stagger) {
+  if (scene.uniform()) return {{{scene.backdrop(), 1}}, {}};
   if (const auto material = scene.unaveraged_at(point, stagger)) return {{{*material, 1}}, {}};
   const Grid& grid = scene.grid();
   Cell cell{CellSpan(grid[0], point[0], stagger[0]), CellSpan(grid[1], point[1], stagger[1]),

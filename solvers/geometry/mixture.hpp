@@ -16,8 +16,15 @@ struct Mixture {
   std::vector<Part> parts;
   /// The mean squares of the components of the interfaces' normal: they sum to 1, or all are 0.
   Vec3 normal_squared{};
-  bool slanted = false;  ///< Whether any of those normals lies along no axis.
+  double slanted = 0;  ///< The share of those interfaces whose normal lies along no axis.
+  /// Over the same interfaces, the mean of 1 / breadth of their solids: 1 / diameter for a ball or a rod.
+  double inverse_breadth = 0;
+
+  void add(int material, double share);
 };
+
+/// Whether a solid may give a cell such an interface.
+bool may_be_slanted(const Solid& solid);
 
 /// Measures a cell with rays along each axis. It is exact for boxes, however they abut or overlap.
 /// Solids that take whole cells give no normal, and so a plain mean.

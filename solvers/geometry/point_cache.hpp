@@ -18,7 +18,9 @@ const auto& remembered(const Scene& scene, const Index3& point, int component, c
   Index place = component;
   for (int a = 2; a >= 0; --a) place = place * kSides[a] + (point[a] & (kSides[a] - 1));
   const std::array key{point[0], point[1], point[2], static_cast<Index>(scene.origin())};
-  Known& entry = known[place];
+  // A gradient asks several scenes about each point in turn, so those keep out of each other's way.
+  constexpr std::size_t kBetweenScenes = 2731;
+  Known& entry = known[(place + kBetweenScenes * scene.origin()) % known.size()];
   Index differs = 0;
   for (std::size_t n = 0; n < key.size(); ++n) differs |= entry.key[n] ^ key[n];
   if (differs != 0) entry = {key, find()};

@@ -7,7 +7,7 @@ namespace undula {
 namespace {
 
 /// The cells around a position's own that its taps can depend on.
-constexpr Index kGuardedCells = 1 + std::max(maxwell::CurvedMetal::kReach, maxwell::ConformalMetal::kReach);
+constexpr Index kGuardedCells = 1 + maxwell::YeeMedium::kMostReach;
 
 /// The points of a field along its own axis, through a position near a face.
 class LineAcrossFace {

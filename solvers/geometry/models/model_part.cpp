@@ -80,8 +80,7 @@ ModelPart::Place ModelPart::place_along(int axis, double coordinate) const {
 }
 
 bool ModelPart::straddles(const Vec3& position, double threshold) const {
-  const std::array places{place_along(0, position[0]), place_along(1, position[1]),
-                          place_along(2, position[2])};
+  const std::array places = places_of(position);
   int above = 0;
   for_each_point({{}, {2, 2, 2}}, [&](const Index3& corner) {
     Index offset = 0;

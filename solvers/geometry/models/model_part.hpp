@@ -24,12 +24,16 @@ class ModelPart {
     double along = 0;
   };
   Place place_along(int axis, double coordinate) const;
+  std::array<Place, 3> places_of(const Vec3& position) const {
+    return {place_along(0, position[0]), place_along(1, position[1]), place_along(2, position[2])};
+  }
+  /// Whether any position has the same places in both.
+  bool lies_as(const ModelPart& other) const {
+    return origin_ == other.origin_ && per_metre_ == other.per_metre_ && last_ == other.last_ && box_ == other.box_;
+  }
 
   /// Trilinear. It does not depend on which part of the model is held.
-  double at(const Vec3& position) const {
-    return at(
-        std::array{place_along(0, position[0]), place_along(1, position[1]), place_along(2, position[2])});
-  }
+  double at(const Vec3& position) const { return at(places_of(position)); }
   double at(const std::array<Place, 3>& places) const {
     const Index offset = places[0].offset + places[1].offset + places[2].offset;
     const auto mix = [](double low, double high, double share) { return low + share * (high - low); };
@@ -44,8 +48,7 @@ class ModelPart {
   /// Visits the samples that at() mixes, by their indices in the whole model, each with its share.
   template <class Visit>
   void for_each_share(const Vec3& position, const Visit& visit) const {
-    const std::array places{place_along(0, position[0]), place_along(1, position[1]),
-                            place_along(2, position[2])};
+    const std::array places = places_of(position);
     Box corners;
     for (int a = 0; a < 3; ++a) {
       const Index below = box_.low[a] + places[a].offset / stride_[a];

@@ -37,7 +37,7 @@ int most_poles_in(const Scenario& scenario) {
 }  // namespace
 
 YeeMedium::YeeMedium(const Scenario& scenario)
-    : scenario_(scenario), curved_metal_(scenario), most_poles_(most_poles_in(scenario)) {
+    : scenario_(scenario), curved_metal_(scenario), slanted_faces_(scenario), most_poles_(most_poles_in(scenario)) {
   double most_permeability = 0;
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
@@ -176,8 +176,9 @@ std::optional<Dielectric> YeeMedium::dielectric_at(const Medium& medium, const S
                         : std::nullopt;
   Scene own = reach() > 0 ? scene.around(Box::of(point).grown(slab ? 1 : 0)) : scene;
   if (slab) own.shift_cells(*slab);
-  const Cell cell{medium, own, point, stagger, component};
   const auto blend = curved_metal_.blend_at(scene, point, component);
+  const auto handed = slab || blend ? std::nullopt : slanted_faces_.mixture_at(scene, point, component);
+  const Cell cell{medium, handed ? *handed : mixture_at(own, point, stagger), own, point, stagger, component};
   Dielectric dielectric =
       blend ? blended_dielectric(cell, mixing, scenario_.materials[blend->metal], blend->of_metal,
                                  blend->of_host)
@@ -198,9 +199,10 @@ Permeability YeeMedium::permeability_at(const Medium& medium, const Scene& scene
                                         int component) const {
   const double area = conformal_->is_present() ? conformal_->area_at(scene, point, component) : 1;
   if (area == 0) return {skins_.empty() ? least_permeability_ : kInfinity};
+  const Stagger3 stagger = stagger_of(component, true);
   const auto mean =
       permeability_varies_
-          ? effective_permeability({medium, scene, point, stagger_of(component, true), component})
+          ? effective_permeability({medium, mixture_at(scene, point, stagger), scene, point, stagger, component})
           : std::nullopt;
   Permeability permeability{area * mean.value_or(least_permeability_)};
   if (!skins_.empty()) add_skins_of_sheets(permeability, scene, point, component);

@@ -2,6 +2,7 @@
 
 #include "solvers/physics/maxwell/media/curved_metal.hpp"
 #include "solvers/physics/maxwell/media/effective_medium.hpp"
+#include "solvers/physics/maxwell/media/slanted_faces.hpp"
 #include "solvers/physics/maxwell/metal/conformal_metal.hpp"
 #include "solvers/physics/maxwell/metal/surface_impedance.hpp"
 
@@ -18,6 +19,8 @@ inline Stagger3 stagger_of(int component, bool magnetic) {
 /// What each point of the Yee grid sees of a scenario's materials and loads.
 class YeeMedium {
  public:
+  static constexpr int kMostReach = std::max({CurvedMetal::kReach, ConformalMetal::kReach, SlantedFaces::kReach});
+
   explicit YeeMedium(const Scenario& scenario);
 
   /// Bounds over all materials, at infinite frequency.
@@ -29,8 +32,8 @@ class YeeMedium {
   bool has_conductors() const { return has_conductors_; }
   /// How many cells around a point a scene must show, for dielectric_at().
   int reach() const {
-    return std::max(curved_metal_.is_present() ? CurvedMetal::kReach : 0,
-                    conformal_->is_present() ? ConformalMetal::kReach : 0);
+    return std::max({curved_metal_.is_present() ? CurvedMetal::kReach : 0,
+                    conformal_->is_present() ? ConformalMetal::kReach : 0, slanted_faces_.is_present() ? SlantedFaces::kReach : 0});
   }
   const ConformalMetal& conformal_metal() const { return *conformal_; }
   /// The points that have loads, periodic images included.
@@ -60,6 +63,7 @@ class YeeMedium {
 
   const Scenario& scenario_;
   CurvedMetal curved_metal_;
+  SlantedFaces slanted_faces_;
   double densest_host_ = 1;
   bool has_conductors_ = false;
   double least_permittivity_ = kInfinity;

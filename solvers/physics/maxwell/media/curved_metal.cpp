@@ -88,7 +88,7 @@ class CurvedMetal::Neighbours {
       edge = {Edge::kTakes, material, share, 1};
     }
     if (edge.metal < 0 || cell.parts.size() == 1) return edge;
-    if (!cell.slanted || cell.normal_squared[component_] == 0) return {};
+    if (cell.slanted == 0 || cell.normal_squared[component_] == 0) return {};
     edge.length = 0;
     for (const auto& [material, share] : materials_along_edge(scene_, point, component_))
       edge.length += material == edge.metal ? share : 0;
@@ -117,25 +117,20 @@ bool needs_the_rule(const Substance& substance, const Scenario& scenario) {
   return metal.at(band.peak).real() < -1 && 9 * lowest.imag() / std::norm(lowest + 2.0) < kLittleAbsorption;
 }
 
-bool may_be_curved(const Solid& solid) {
-  return solid.fill == Fill::exact && !std::holds_alternative<Cuboid>(solid.shape) &&
-         !std::holds_alternative<Wire>(solid.shape);
-}
-
 }  // namespace
 
 CurvedMetal::CurvedMetal(const Scenario& scenario) : scenario_(scenario) {
   for (const Material& material : scenario.materials)
     plasmonic_.push_back(!material.varies() && needs_the_rule(material, scenario));
   present_ = scenario.numerics_version > 1 && std::ranges::count(plasmonic_, true) > 0 &&
-             std::ranges::any_of(scenario.geometry, may_be_curved);
+             std::ranges::any_of(scenario.geometry, may_be_slanted);
 }
 
 std::optional<CurvedMetal::Blend> CurvedMetal::blend_at(const Scene& scene, const Index3& point,
                                                         int component) const {
   // A sliver of a gap would have a huge permittivity, and resonate with the metal beside it.
   constexpr double kShortestGap = 0.3;
-  const auto is_curved = [](const Scene::Item& item) { return may_be_curved(*item.solid); };
+  const auto is_curved = [](const Scene::Item& item) { return may_be_slanted(*item.solid); };
   if (!present_ || scene.grid()[component].collapsed() || std::ranges::none_of(scene.items(), is_curved))
     return std::nullopt;
   const Neighbours edges(*this, scene, component);

@@ -24,7 +24,7 @@ std::optional<Value> mix(const Cell& cell, ValueOf&& value_of) {
     return std::real(value) + std::imag(value);
   };
   const double along_normal =
-      cell.medium.normal_in_cell(cell.scene, cell.point, cell.stagger, add)[cell.component];
+      cell.medium.normal_in_cell(cell.mixture, cell.point, cell.stagger, add)[cell.component];
   if (open == 0) return std::nullopt;
   if (along_normal == 0) return sum / open;
   return 1.0 / (along_normal * inverse_sum / open + (1 - along_normal) * open / sum);
@@ -85,7 +85,7 @@ double find_constituents(const Cell& cell, const Mixing& mixing, const Substance
     open += share;
     return permittivity;
   };
-  const Vec3 normal_squared = cell.medium.normal_in_cell(cell.scene, cell.point, cell.stagger, add);
+  const Vec3 normal_squared = cell.medium.normal_in_cell(cell.mixture, cell.point, cell.stagger, add);
   for (Constituent& part : found) part.share /= open;
   if (found.size() > kMostApart || !mixing.finds_new_poles) merge_alike(found);
   if (found.size() > 1)
@@ -196,6 +196,9 @@ void PoleDamping::apply(Dielectric& dielectric, double frequency) const {
 
 std::optional<Dielectric> effective_dielectric(const Cell& cell, const Mixing& mixing) {
   constexpr double kLeastShare = 1e-6;
+  double whole = 0;
+  for (const Mixture::Part& part : cell.mixture.parts) whole += part.share;
+  const double factor = whole > 1 + 1e-12 ? whole : 1;
   std::vector<Constituent> parts;
   const double along_normal = mixing.most_poles > 0 ? find_constituents(cell, mixing, nullptr, parts) : 0;
   if (parts.empty() || parts.front().poles == nullptr) {
@@ -204,7 +207,7 @@ std::optional<Dielectric> effective_dielectric(const Cell& cell, const Mixing& m
         return std::complex(substance.permittivity_along(cell.component));
       return Dielectric::of(substance, cell.component).at(mixing.frequency);
     });
-    return mixed ? std::optional(frozen(*mixed, mixing.frequency, mixing.least_permittivity)) : std::nullopt;
+    return mixed ? std::optional(frozen(factor * *mixed, mixing.frequency, mixing.least_permittivity)) : std::nullopt;
   }
   if (mixing.finds_new_poles && along_normal > 1 - 1e-9) weigh_by_the_skin(cell, mixing, parts);
   std::optional<Dielectric> mean;
@@ -213,7 +216,7 @@ std::optional<Dielectric> effective_dielectric(const Cell& cell, const Mixing& m
     if (!plain_host && mixing.finds_new_poles) mean = expanded_mean(parts, along_normal, mixing);
     if (!mean) mean = screened_mean(parts, along_normal, mixing);
   }
-  if (!mean) add_parts(mean.emplace(Dielectric{0, 0}), parts, 1, mixing);
+  if (!mean) add_parts(mean.emplace(Dielectric{0, 0}), parts, factor, mixing);
   return mean;
 }
 

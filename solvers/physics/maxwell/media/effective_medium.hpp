@@ -9,12 +9,14 @@
 // What one field component sees of a mixed cell: the harmonic mean of the materials as far as it
 // points along the interface's normal, and their arithmetic mean as far as it lies across it:
 //     1 / eps = n^2 mean(1 / eps) + (1 - n^2) / mean(eps).
-// This is the diagonal of the tensor of Farjadpour and others (Optics Letters 31, 2006).
+// This is the diagonal of the tensor of Farjadpour and others (Optics Letters 31, 2006). SlantedFaces makes up
+// for the rest of it.
 namespace undula::maxwell {
 
 /// The cell around one component of a field.
 struct Cell {
   const Medium& medium;
+  Mixture mixture;  ///< Where its shares sum to over 1, so many times the mean is taken.
   const Scene& scene;
   const Index3& point;
   const Stagger3& stagger;
