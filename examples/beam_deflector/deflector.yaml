@@ -1,6 +1,6 @@
 # One period of a metasurface, in 2D: silicon ridges on glass, each wider than the last, turn light into the first order.
 physics: maxwell
-grid: {min: [0, 0, -0.6 um], max: [2.4 um, 0, 1.6 um], spacing: 20 nm}
+grid: {min: [0, 0, -0.6 um], max: [2.4 um, 0, 1.6 um], spacing: auto}
 time: {duration: 3 ps, until_decayed: 1e-3}
 boundaries: {x: periodic}
 materials:

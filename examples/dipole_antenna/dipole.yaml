@@ -3,7 +3,7 @@ physics: maxwell
 grid:
   min: [-40 mm, -40 mm, -55 mm]
   max: [40 mm, 40 mm, 55 mm]
-  spacing: 5 mm
+  spacing: auto
   refine:
     wire: {min: [-1 mm, -1 mm, -28 mm], max: [1 mm, 1 mm, 28 mm], spacing: [1 mm, 1 mm, 2 mm]}
     feed: {min: [-1 mm, -1 mm, -1 mm], max: [1 mm, 1 mm, 1 mm], spacing: 1 mm}

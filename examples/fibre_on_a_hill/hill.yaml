@@ -1,6 +1,6 @@
 # A hammer blow beside a hill 100 m high, heard by geophones and by a fibre in a trench. Here z points down.
 physics: elastic
-grid: {min: [0, 0, -120 m], max: [1200 m, 0, 240 m], spacing: 6 m}
+grid: {min: [0, 0, -120 m], max: [1200 m, 0, 240 m], spacing: auto}
 time: {duration: 0.9 s}
 materials:
   rock: {vp: 3000 m/s, vs: 1700 m/s, density: 2300 kg/m^3}

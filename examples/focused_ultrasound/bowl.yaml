@@ -1,6 +1,6 @@
 # A bowl of 16 mm radius and aperture, driven at 500 kHz and 60 kPa in water.
 physics: acoustic
-grid: {min: [-9 mm, -9 mm, -1 mm], max: [9 mm, 9 mm, 23 mm], spacing: 0.5 mm}
+grid: {min: [-9 mm, -9 mm, -1 mm], max: [9 mm, 9 mm, 23 mm], spacing: auto}
 time: {duration: 36 us, step: 60 ns}
 materials:
   water: {vp: 1500 m/s, density: 1000 kg/m^3}

@@ -1,6 +1,6 @@
 # A gold sphere of 80 nm diameter in water, lit by a plane wave. Two mirrors leave a quarter of the work.
 physics: maxwell
-grid: {min: [-72 nm, -72 nm, -72 nm], max: [72 nm, 72 nm, 72 nm], spacing: 4 nm}
+grid: {min: [-72 nm, -72 nm, -72 nm], max: [72 nm, 72 nm, 72 nm], spacing: auto}
 time: {duration: 100 fs, until_decayed: 1e-4}
 symmetry: {x: pec, y: pmc}
 materials:

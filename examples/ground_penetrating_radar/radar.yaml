@@ -3,7 +3,7 @@ physics: maxwell
 grid:
   min: [-0.8 m, -0.2 m, -0.8 m]
   max: [0.8 m, 0.2 m, 0.2 m]
-  spacing: 8 mm
+  spacing: 8 mm  # coarser than `auto`, for a quick first run
 time:
   duration: 16 ns
 materials:

@@ -1,6 +1,6 @@
 # SCEC's LOH.1: a strike-slip point source under a soft layer. x is north, y east and z down.
 physics: elastic
-grid: {min: [-1 km, -1 km, 0], max: [4 km, 5 km, 3 km], spacing: 125 m}
+grid: {min: [-1 km, -1 km, 0], max: [4 km, 5 km, 3 km], spacing: auto}
 time: {duration: 7 s}
 boundaries: {z_min: free, absorbing_cells: 12}
 materials:

@@ -1,6 +1,6 @@
 # A boat tows an air gun and a streamer over a flat sea floor and a buried dome. z is depth.
 physics: acoustic
-grid: {min: [0, 0, 0], max: [3 km, 0, 1.2 km], spacing: 10 m}
+grid: {min: [0, 0, 0], max: [3 km, 0, 1.2 km], spacing: auto}
 time: {duration: 1.6 s}
 boundaries: {z_min: free}
 materials:

@@ -1,6 +1,6 @@
 # One transducer sends a burst into a steel plate 20 mm thick, and hears a crack at 12 mm and the back wall.
 physics: elastic
-grid: {min: [-12 mm, 0, 0], max: [12 mm, 0, 20 mm], spacing: 0.125 mm}
+grid: {min: [-12 mm, 0, 0], max: [12 mm, 0, 20 mm], spacing: auto}
 time: {duration: 9 us}
 boundaries: {z: free}
 materials:

@@ -1,6 +1,6 @@
 # A force in shale whose bedding dips by 30 degrees.
 physics: elastic
-grid: {min: [-800 m, 0, -800 m], max: [800 m, 0, 800 m], spacing: 10 m}
+grid: {min: [-800 m, 0, -800 m], max: [800 m, 0, 800 m], spacing: auto}
 time: {duration: 0.5 s}
 materials:
   shale: {vp: 3000 m/s, vs: 1500 m/s, density: 2400 kg/m^3, epsilon: 0.28, delta: 0.05, tilt: 30}

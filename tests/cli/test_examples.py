@@ -93,8 +93,8 @@ def test_the_gold_sphere_resonates_where_mie_says(tmp_path):
     index = np.sqrt(library_permittivity("gold", frequencies)) / 1.33
     scattering, absorption = mie_cross_sections(index, 2 * np.pi * 1.33 * frequencies / c, 40e-9)
     assert scattered.argmax() == scattering.argmax()
-    np.testing.assert_allclose(scattered, scattering, rtol=0.13)
-    np.testing.assert_allclose(absorbed, absorption, rtol=0.07)
+    np.testing.assert_allclose(scattered, scattering, rtol=0.08)
+    np.testing.assert_allclose(absorbed, absorption, rtol=0.03)
     assert_drawn(tmp_path, "scattered_power", "far_pattern", "far_cross_section")
 
 

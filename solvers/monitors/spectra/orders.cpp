@@ -69,26 +69,27 @@ class Orders {
   }
 
  private:
-  maxwell::GridWaves waves_in(int material, Index frequency) const {
-    return {scenario_.materials[material], request_.frequencies[frequency], scenario_.time_step, spacing_};
+  maxwell::GridWaves waves_in(int material, Index frequency, const Vec3& spacing) const {
+    return {scenario_.materials[material], request_.frequencies[frequency], scenario_.time_step, spacing};
   }
 
   /// Of an order's angle from the normal, and of the phase that it gains in half a cell; 0 if it does not
   /// travel.
-  std::array<double, 2> cosines_of(const maxwell::GridWaves& waves, const Vec3& across) const {
+  std::array<double, 2> cosines_of(const maxwell::GridWaves& waves, const Vec3& across,
+                                   double depth_of_cell) const {
     const double whole = waves.seen_wavenumber().real();
     double left = square(whole);
     for (int a = 0; a < 3; ++a) left -= std::norm(waves.seen(a, across[a]));
     const double seen = std::sqrt(std::max(left, 0.0));
-    return {seen / whole, std::sqrt(std::max(1 - square(seen * spacing_[normal_] / 2), 0.0))};
+    return {seen / whole, std::sqrt(std::max(1 - square(seen * depth_of_cell / 2), 0.0))};
   }
 
   /// This rank's part of those whose E, and of those whose H, lies in the plane, from the integrals on both
   /// patches.
   std::array<WavePair, 2> waves_of(const std::array<FieldPair, 2>& of_pair, Index frequency,
                                    const Vec3& across) const {
-    const maxwell::GridWaves waves = waves_in(surface_.material, frequency);
-    const auto [slant, averaging] = cosines_of(waves, across);
+    const maxwell::GridWaves waves = waves_in(surface_.material, frequency, spacing_);
+    const auto [slant, averaging] = cosines_of(waves, across, spacing_[normal_]);
     if (slant * averaging == 0) return {};
     const std::array<int, 2> axes{(normal_ + 1) % 3, (normal_ + 2) % 3};
     const double turn =
@@ -105,10 +106,16 @@ class Orders {
   }
 
   Values incident_power(const PlaneWave& wave) const {
+    // A graded grid keeps the wave's power, and not its amplitude, so the cells where it starts count.
+    Index3 start{};
+    start[normal_] = grid_[normal_].nearest_node(wave.origin[normal_]);
+    Vec3 spacing = spacing_;
+    spacing[normal_] = maxwell::spacing_at(grid_, start)[normal_];
     Values power;
     for (Index f = 0; f < std::ssize(request_.frequencies); ++f) {
-      const maxwell::GridWaves waves = waves_in(wave.material, f);
-      const auto [slant, averaging] = cosines_of(waves, wave_vectors_[wave_vectors_.size() / 2]);
+      const maxwell::GridWaves waves = waves_in(wave.material, f, spacing);
+      const auto [slant, averaging] =
+          cosines_of(waves, wave_vectors_[wave_vectors_.size() / 2], spacing[normal_]);
       power.emplace_back(square(source_.amplitude) * area_ * slant * averaging /
                          (2 * waves.impedance().real()));
     }
