@@ -40,7 +40,8 @@ class Undula(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cuda@12:", when="+cuda")
     depends_on("libcatalyst@2:+mpi", when="+catalyst")
     with when("+python"):
-        depends_on("python@3.10:", type="run")
+        depends_on("python@3.10:", type=("build", "link", "run"))
+        depends_on("py-nanobind@2.5:", type="build")
         for needed in ("h5netcdf", "h5py", "matplotlib", "pillow", "scipy", "xarray"):
             depends_on(f"py-{needed}", type="run")
 
@@ -52,6 +53,7 @@ class Undula(CMakePackage, CudaPackage, ROCmPackage):
         arguments = [
             self.define("UNDULA_GPU", gpu),
             self.define_from_variant("UNDULA_INSITU", "catalyst"),
+            self.define_from_variant("UNDULA_PYTHON", "python"),
             self.define("CMAKE_UNITY_BUILD", True),
             self.define("CMAKE_UNITY_BUILD_BATCH_SIZE", 0),
         ]
