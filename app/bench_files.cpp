@@ -1,6 +1,7 @@
 #include "app/bench_files.hpp"
 
 #include <cstdlib>
+#include <map>
 #include <random>
 
 #include <fmt/format.h>
@@ -19,23 +20,22 @@ namespace fs = std::filesystem;
 void write_models(const fs::path& folder) {
   constexpr int kSamples = 33;
   std::mt19937 random(0);
-  std::array<std::vector<float>, 3> models;
+  std::map<std::string, std::vector<float>> models;
   for (int n = 0; n < kSamples * kSamples * kSamples; ++n) {
     const int plane = n / (kSamples * kSamples);
     const double vp =
         (1800 + 2500.0 * plane / (kSamples - 1)) * std::uniform_real_distribution(0.95, 1.05)(random);
-    models[0].push_back(static_cast<float>(vp));
-    models[1].push_back(static_cast<float>(vp / 1.8));
-    models[2].push_back(static_cast<float>(310 * std::pow(vp, 0.25)));
+    for (const auto& [name, value] : {std::pair{"vp", vp},
+                                      {"vs", vp / 1.8},
+                                      {"density", 310 * std::pow(vp, 0.25)},
+                                      {"epsilon", 5e-5 * vp},
+                                      {"delta", 2e-5 * vp},
+                                      {"tilt", vp / 100}})
+      models[name].push_back(static_cast<float>(value));
+    if (n / kSamples % kSamples == 0) models["section"].push_back(static_cast<float>(vp));
   }
-  std::vector<float> section;
-  for (int n = 0; n < kSamples * kSamples; ++n)
-    section.push_back(models[0][n / kSamples * kSamples * kSamples + n % kSamples]);
-  for (const auto& [name, values] : {std::pair{"vp.raw", models[0]},
-                                     {"section.raw", section},
-                                     {"vs.raw", models[1]},
-                                     {"density.raw", models[2]}}) {
-    write_text_file(folder / name,
+  for (const auto& [name, values] : models) {
+    write_text_file(folder / (name + ".raw"),
                     {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
   }
 }

@@ -83,7 +83,7 @@ def test_completion_knows_every_command_option_and_example(tree):
         assert completions(tree, command, "--") == set(listed)
     assert completions(tree, "run", "--backend", "c") == {"cpu", "cuda"}
     assert completions(tree, "init", "pat") == {"patch_antenna"}
-    assert completions(tree, "bench", "e") == {"elastic"}
+    assert completions(tree, "bench", "q") == {"quake"}
     assert completions(tree, "run", "") == set()
 
 

@@ -29,7 +29,7 @@ UNDULA_INLINE void update_span(const Sweep<Real>& sweep, int begin, int end, con
   for (int i = begin; i < end; i += Simd<Real>::kWidth) {
     // There are more streams than the processor's own prefetcher follows.
     const std::array later{i, row.later_j, row.later_k};
-    for_each_stream<Scheme, kHalf>(sweep, later, Scheme::kSecondDifferences ? sweep.pack_at(later) : 0,
+    for_each_stream<Scheme, kHalf>(sweep, later, Site::pack_at(sweep, later),
                                    [](const void* address)
                                        UNDULA_LAMBDA { __builtin_prefetch(address, 0, 2); });
     Scheme::template update<kHalf>(Site(sweep, {i, row.j, row.k}, Site::pack_at(sweep, {i, row.j, row.k})));

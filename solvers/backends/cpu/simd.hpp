@@ -47,7 +47,21 @@ struct Simd {
   static UNDULA_INLINE Simd load(const Real* from) { return {*reinterpret_cast<const Unaligned*>(from)}; }
   static UNDULA_INLINE Simd load_constant(const Real* from) { return load(from); }
   static UNDULA_INLINE Simd load_once(const Real* from) { return load(from); }
-  static UNDULA_INLINE Simd load_shifted(const Real* from, int shift) { return load(from + shift); }
+  static UNDULA_INLINE Simd load_shifted(const Real* from, int shift) {
+#if defined(__AVX512F__)
+    // Every such load would straddle two cache lines, and a wide stencil has eight. Two aligned ones serve
+    // all.
+    if constexpr (sizeof(Real) == 4) {
+      if (shift == 0) return load(from);
+      const Real* first = shift < 0 ? from - kWidth : from;
+      const __m512i picked =
+          _mm512_add_epi32(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                           _mm512_set1_epi32((shift + kWidth) % kWidth));
+      return {_mm512_permutex2var_ps(load(first).lanes, picked, load(first + kWidth).lanes)};
+    }
+#endif
+    return load(from + shift);
+  }
   UNDULA_INLINE void store(Real* to) const { *reinterpret_cast<Unaligned*>(to) = lanes; }
 
   friend UNDULA_INLINE Simd operator+(const Simd& a, const Simd& b) { return {a.lanes + b.lanes}; }

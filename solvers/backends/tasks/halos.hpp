@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "solvers/core/portable.hpp"
@@ -33,6 +34,8 @@ struct TurnPhases {
 
 /// A box of values to move, in storage order.
 struct BoxCopy {
+  static constexpr Index kShortestWorthACall = 16;
+
   Index3 extents{};
   Index from = 0;
   Index3 from_stride{};
@@ -44,6 +47,10 @@ struct BoxCopy {
   void copy_row(Index j, Index k, const Real* source, Real* target) const {
     const Real* first = source + from + j * from_stride[1] + k * from_stride[2];
     Real* into = target + to + j * to_stride[1] + k * to_stride[2];
+    if (factor == 1 && from_stride[0] == 1 && to_stride[0] == 1 && extents[0] >= kShortestWorthACall) {
+      std::copy_n(first, extents[0], into);
+      return;
+    }
     for (Index i = 0; i < extents[0]; ++i)
       into[i * to_stride[0]] = static_cast<Real>(factor) * first[i * from_stride[0]];
   }

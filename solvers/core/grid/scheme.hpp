@@ -37,6 +37,16 @@ struct Phase {
   }
 };
 
+/// What a half-step reads from memory, for kernels that fetch it ahead of time.
+struct Reads {
+  unsigned fields = 0;         ///< As bits.
+  unsigned fields_around = 0;  ///< Those that are in no column, and yet are read a radius further on.
+  FieldRange coefficients{};   ///< Those of its packs that a model would make a stream of.
+};
+
+/// The bits of the fields [first, end).
+UNDULA_INLINE constexpr unsigned bits_of(int first, int end) { return (1U << end) - (1U << first); }
+
 /// A scheme is the update of one point; see backends/site.hpp. It derives from this, and says where it
 /// differs. Besides, it declares
 ///
@@ -45,6 +55,7 @@ struct Phase {
 ///   kPhases         the kernel launches of a step
 ///   kFields         its arrays the size of the grid, less those of any mechanisms
 ///   kLayerMemories  its arrays for each axis, the size of the absorbing layers
+///   kReads          by half-step, unless that is its kFields and at most one coefficient
 struct BasicScheme {
   /// Whether its two half-steps reach one point, forwards and then backwards, and so can share a pass.
   static constexpr bool kCurlPair = false;

@@ -47,6 +47,10 @@ struct OrthotropicScheme : BasicScheme {
   static constexpr std::array<Phase, 2> kPhases{
       {{{kV, kNormal}},
        {kTilted ? FieldRange{TiltRows::kFromNodes, TiltRows::kEnd} : FieldRange{kNormal, kFields}}}};
+  static constexpr std::array<Reads, 2> kReads{{{bits_of(kV, kFields), 0, {0, 3}},
+                                                {bits_of(kV, kTilted ? int{kShear} : kFields),
+                                                 0,
+                                                 {3, kFirstModulus + (kTilted ? kOfShear : kModuli)}}}};
   static constexpr auto kIdleSets = [] {
     if constexpr (kTilted) {
       return std::array<unsigned, 0>{};
@@ -154,6 +158,9 @@ struct TiltScheme : BasicScheme, TiltRows {
   static constexpr int kLayerMemories = 0;
   static constexpr int kReach = 2 * kRadius;
   static constexpr std::array<Phase, 2> kPhases{{{{kOwn, kFromNodes}}, {{Begun::kNormal, Begun::kFields}}}};
+  static constexpr std::array<Reads, 2> kReads{
+      {{bits_of(kOwn, kFromNodes), bits_of(kFromNodes, kEnd), {kGain, kCount}},
+       {bits_of(Begun::kNormal, Begun::kFields), bits_of(kOwn, kFromNodes), {kOfNormals, kCount}}}};
 
   template <int kHalf>
   static constexpr std::array<Column, 1> columns() {
