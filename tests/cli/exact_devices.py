@@ -17,6 +17,21 @@ def disk_resonance(index, order, guess, e_along_axis=True):
     return newton(mismatch, guess - 1e-3j)
 
 
+def ring_resonance(index, inner, outer, order, guess):
+    """The complex wavenumber of a mode of a ring in vacuum, whose H lies along the axis."""
+
+    def mismatch(size):
+        k = size / outer
+        slope = index * jvp(order, k * inner) / jv(order, k * inner)
+        of_j = yvp(order, index * k * inner) - slope * yv(order, index * k * inner)
+        of_y = slope * jv(order, index * k * inner) - jvp(order, index * k * inner)
+        field = of_j * jv(order, index * size) + of_y * yv(order, index * size)
+        rise = of_j * jvp(order, index * size) + of_y * yvp(order, index * size)
+        return rise / (index * field) - h1vp(order, size) / hankel1(order, size)
+
+    return newton(mismatch, guess * outer - 1e-3j) / outer
+
+
 def layers_response(permittivities, thicknesses, frequency, sine, s_polarized):
     """r at the first interface and t at the last: of E for s, and of H for p.
 

@@ -37,7 +37,10 @@ int most_poles_in(const Scenario& scenario) {
 }  // namespace
 
 YeeMedium::YeeMedium(const Scenario& scenario)
-    : scenario_(scenario), curved_metal_(scenario), slanted_faces_(scenario), most_poles_(most_poles_in(scenario)) {
+    : scenario_(scenario),
+      curved_metal_(scenario),
+      slanted_faces_(scenario),
+      most_poles_(most_poles_in(scenario)) {
   double most_permeability = 0;
   for (const Material& material : scenario.materials) {
     material.for_each_extreme([&](const Substance& substance) {
@@ -200,10 +203,9 @@ Permeability YeeMedium::permeability_at(const Medium& medium, const Scene& scene
   const double area = conformal_->is_present() ? conformal_->area_at(scene, point, component) : 1;
   if (area == 0) return {skins_.empty() ? least_permeability_ : kInfinity};
   const Stagger3 stagger = stagger_of(component, true);
-  const auto mean =
-      permeability_varies_
-          ? effective_permeability({medium, mixture_at(scene, point, stagger), scene, point, stagger, component})
-          : std::nullopt;
+  const auto mean = permeability_varies_ ? effective_permeability({medium, mixture_at(scene, point, stagger),
+                                                                   scene, point, stagger, component})
+                                         : std::nullopt;
   Permeability permeability{area * mean.value_or(least_permeability_)};
   if (!skins_.empty()) add_skins_of_sheets(permeability, scene, point, component);
   return permeability;

@@ -19,7 +19,8 @@ inline Stagger3 stagger_of(int component, bool magnetic) {
 /// What each point of the Yee grid sees of a scenario's materials and loads.
 class YeeMedium {
  public:
-  static constexpr int kMostReach = std::max({CurvedMetal::kReach, ConformalMetal::kReach, SlantedFaces::kReach});
+  static constexpr int kMostReach =
+      std::max({CurvedMetal::kReach, ConformalMetal::kReach, SlantedFaces::kReach});
 
   explicit YeeMedium(const Scenario& scenario);
 
@@ -33,7 +34,8 @@ class YeeMedium {
   /// How many cells around a point a scene must show, for dielectric_at().
   int reach() const {
     return std::max({curved_metal_.is_present() ? CurvedMetal::kReach : 0,
-                    conformal_->is_present() ? ConformalMetal::kReach : 0, slanted_faces_.is_present() ? SlantedFaces::kReach : 0});
+                     conformal_->is_present() ? ConformalMetal::kReach : 0,
+                     slanted_faces_.is_present() ? SlantedFaces::kReach : 0});
   }
   const ConformalMetal& conformal_metal() const { return *conformal_; }
   /// The points that have loads, periodic images included.

@@ -207,7 +207,8 @@ std::optional<Dielectric> effective_dielectric(const Cell& cell, const Mixing& m
         return std::complex(substance.permittivity_along(cell.component));
       return Dielectric::of(substance, cell.component).at(mixing.frequency);
     });
-    return mixed ? std::optional(frozen(factor * *mixed, mixing.frequency, mixing.least_permittivity)) : std::nullopt;
+    return mixed ? std::optional(frozen(factor * *mixed, mixing.frequency, mixing.least_permittivity))
+                 : std::nullopt;
   }
   if (mixing.finds_new_poles && along_normal > 1 - 1e-9) weigh_by_the_skin(cell, mixing, parts);
   std::optional<Dielectric> mean;

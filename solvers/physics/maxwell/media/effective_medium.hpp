@@ -9,8 +9,8 @@
 // What one field component sees of a mixed cell: the harmonic mean of the materials as far as it
 // points along the interface's normal, and their arithmetic mean as far as it lies across it:
 //     1 / eps = n^2 mean(1 / eps) + (1 - n^2) / mean(eps).
-// This is the diagonal of the tensor of Farjadpour and others (Optics Letters 31, 2006). SlantedFaces makes up
-// for the rest of it.
+// This is the diagonal of the tensor of Farjadpour and others (Optics Letters 31, 2006). SlantedFaces makes
+// up for the rest of it.
 namespace undula::maxwell {
 
 /// The cell around one component of a field.

@@ -8,8 +8,8 @@
 namespace undula::maxwell {
 namespace {
 
-/// What the first and the second edge behind a face get of a gift. The second pays the first, so that the dense
-/// material keeps about its centroid, and the error of second order stays as small as at a level face.
+/// What the first and the second edge behind a face get of a gift. The second pays the first, so that the
+/// dense material keeps about its centroid, and the error of second order stays as small as at a level face.
 constexpr std::array kGiftByDepth{1.6, -0.6};
 
 double width_along(const Grid& grid, const Site& site, int axis) {
@@ -30,7 +30,7 @@ struct SlantedFaces::Face {
   Vec3 normal_squared{};
   /// From 0, where the diagonal of the tensor is all that an edge needs, to 1.
   double slant = 0;
-  double gift = 0;  ///< The share of its cell that it hands on, at a slant of 1.
+  double gift = 0;       ///< The share of its cell that it hands on, at a slant of 1.
   double smallness = 0;  ///< From 0 to 1: how much of the diagonal it keeps all the same.
 
   void hand_to(Mixture& mixture, double share) const {
@@ -39,7 +39,7 @@ struct SlantedFaces::Face {
   }
 };
 
-SlantedFaces::SlantedFaces(const Scenario& scenario) : grid_(scenario.grid) {
+SlantedFaces::SlantedFaces(const Scenario& scenario) : grid_(scenario.grid), materials_(scenario.materials) {
   const double frequency = scenario.band.peak > 0 ? scenario.band.peak : 0.01 / scenario.time_step;
   for (const Material& material : scenario.materials)
     permittivities_.push_back(plain_permittivity(material, frequency));
@@ -74,20 +74,29 @@ std::optional<SlantedFaces::Face> SlantedFaces::face_at(const Scene& scene, cons
   // This factor is fitted to the lattice's static response at flat faces, of all slopes and contrasts.
   const double fit = contrast / (contrast + 0.45);
   // In a small solid the diagonal's error offsets the grid's dispersion, so a part of it is kept. That part
-  // shrinks with the cells, and so is of second order too.
+  // shrinks with the cells, and so is of second order too. Poles have another diagonal, which offsets
+  // nothing.
   constexpr double kCellsInSmallSolid = 16;
+  const bool has_poles = materials_[dense.material].poles || materials_[light.material].poles;
   const double smallness =
-      std::min(kCellsInSmallSolid * width_along(grid_, edge, edge.direction()) * cell.inverse_breadth, 1.0);
-  return Face{dense.material, light.material, cell.normal_squared,
+      has_poles
+          ? 0
+          : std::min(kCellsInSmallSolid * width_along(grid_, edge, edge.direction()) * cell.inverse_breadth,
+                     1.0);
+  return Face{dense.material,
+              light.material,
+              cell.normal_squared,
               square(cell.slanted) * std::min(along * (1 - along) / square(kLeastFullSlant), 1.0),
-              fit * dense.share * light.share * harmonic_mean * (1 - square(smallness)), smallness};
+              fit * dense.share * light.share * harmonic_mean * (1 - square(smallness)),
+              smallness};
 }
 
 double SlantedFaces::part_along(const Scene& scene, const Site& edge, const Face& face, int axis) const {
   if (face.slant <= 0 || face.normal_squared[axis] == 0) return 0;
   const auto dense_at = [&](Index cells) { return share_at(scene, edge.moved(axis, 2 * cells), face.dense); };
   // A film or a slot has much the same on both sides, and keeps the diagonal.
-  const double rise = std::clamp(2 * (dense_at(1) - dense_at(-1)) / std::sqrt(face.normal_squared[axis]), -1.0, 1.0);
+  const double rise =
+      std::clamp(2 * (dense_at(1) - dense_at(-1)) / std::sqrt(face.normal_squared[axis]), -1.0, 1.0);
   if (rise == 0) return 0;
   // So does a face with too little behind it to take the gift.
   const Index sense = rise > 0 ? 1 : -1;
@@ -112,7 +121,8 @@ void SlantedFaces::take(const Scene& scene, const Site& edge, int axis, Mixture&
     const auto dense_at = [&](Index by) { return share_at(scene, giver.moved(axis, by), face->dense); };
     if (!face || static_cast<double>(cells) * (dense_at(2) - dense_at(-2)) <= 0) continue;
     face->hand_to(mixture, std::abs(part_along(scene, giver, *face, axis)) * face->gift *
-                               kGiftByDepth[std::abs(cells) - 1] * width_along(grid_, giver, axis) / width_along(grid_, edge, axis));
+                               kGiftByDepth[std::abs(cells) - 1] * width_along(grid_, giver, axis) /
+                               width_along(grid_, edge, axis));
   }
 }
 
@@ -130,7 +140,8 @@ void SlantedFaces::settle_debts(Mixture& mixture) const {
   std::erase_if(mixture.parts, [](const Mixture::Part& part) { return part.share <= 0; });
 }
 
-std::optional<Mixture> SlantedFaces::mixture_at(const Scene& scene, const Index3& point, int component) const {
+std::optional<Mixture> SlantedFaces::mixture_at(const Scene& scene, const Index3& point,
+                                                int component) const {
   const auto is_slanted = [](const Scene::Item& item) { return may_be_slanted(*item.solid); };
   if (!is_present_ || grid_[component].collapsed() || std::ranges::none_of(scene.items(), is_slanted))
     return std::nullopt;

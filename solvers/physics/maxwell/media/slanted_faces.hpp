@@ -9,9 +9,9 @@ namespace undula::maxwell {
 
 /// The rule for edges at a slanted or curved face between two dielectrics.
 ///
-/// A cell that such a face cuts has a full tensor, whose diagonal alone is right only to first order. Its other
-/// entries would couple each component of E to its neighbours, which no pass of several steps has room for.
-/// But all that the waves feel of the tensor is that the face keeps two integrals across it: that of the
+/// A cell that such a face cuts has a full tensor, whose diagonal alone is right only to first order. Its
+/// other entries would couple each component of E to its neighbours, which no pass of several steps has room
+/// for. But all that the waves feel of the tensor is that the face keeps two integrals across it: that of the
 /// permittivity for the field along it, and that of its inverse for the field through it.
 ///
 /// So a cut edge takes the plain mean, which keeps the first, and hands some of its denser material to the
@@ -44,6 +44,7 @@ class SlantedFaces {
   void settle_debts(Mixture& mixture) const;
 
   const Grid& grid_;
+  const std::vector<Material>& materials_;
   std::vector<double> permittivities_;  ///< By material, in the band; 0 for one that is no plain dielectric.
   bool is_present_ = false;
 };
