@@ -122,7 +122,8 @@ undula_kernels(undula_engine engine/kernels.cpp.in ${UNDULA_PHYSICS})
 
 undula_library(gradient
   SOURCES gradient/adjoint_runs.cpp gradient/adjoint_sources.cpp gradient/chain_rule.cpp gradient/cross_spectra.cpp
-          gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp gradient/waveform_slopes.cpp
+          gradient/kernel_sums.cpp gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp
+          gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
   USES undula_engine)
 

@@ -15,6 +15,8 @@ template <class Real>
 class Adjoinable : public Simulation, public Observable<Real> {
  public:
   virtual const StateLayout& state_layout() const = 0;
+  /// As that lays it out.
+  virtual Real* state() = 0;
   /// See Sweep::idle_fields.
   virtual std::uint32_t idle_slots() const = 0;
   /// They last until the next beginning or stop_monitoring().

@@ -62,6 +62,14 @@ std::unique_ptr<Kernels<Real>> make_kernels(const Physics& physics, Backend& bac
   return std::make_unique<KernelsInTurn<Real>>(stepping, backend);
 }
 
+template <class Real>
+std::unique_ptr<Kernels<Real>> make_adjoint_kernels(const Physics& physics, Backend& backend) {
+  const Stepping& stepping = physics.stepping();
+  return stepping.is_own_adjoint() ? nullptr : kernels_of<Real>(stepping.adjoint_scheme, backend);
+}
+
+template std::unique_ptr<Kernels<float>> make_adjoint_kernels(const Physics&, Backend&);
+template std::unique_ptr<Kernels<double>> make_adjoint_kernels(const Physics&, Backend&);
 template std::unique_ptr<Kernels<float>> make_kernels(const Physics&, Backend&);
 template std::unique_ptr<Kernels<double>> make_kernels(const Physics&, Backend&);
 

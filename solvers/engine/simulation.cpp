@@ -28,6 +28,7 @@ class Leapfrog final : public Adjoinable<Real> {
             context, layout_, method.in_place,
             twin != nullptr ? twin->subdomain_.shared_medium() : PaintedMedium<Real>::of(context, layout_)),
         kernels_(make_kernels<Real>(context.physics, context.backend)),
+        adjoint_kernels_(make_adjoint_kernels<Real>(context.physics, context.backend)),
         halo_clock_(context.backend),
         deep_halo_(context.decomposition.halo_depth() > context.physics.stepping().halo_depth) {
     context_.cuts = subdomain_.medium().cuts();
@@ -72,6 +73,7 @@ class Leapfrog final : public Adjoinable<Real> {
   }
   void begin_adjoint(std::array<SourceTerms<Real>, 2> sources) override {
     equip(std::move(sources), steps_in_pass());
+    if (adjoint_kernels_) kernels_in_use_ = adjoint_kernels_.get();
   }
 
   void save(Bookmark<Real>& bookmark) const override { subdomain_.save(bookmark); }
@@ -83,6 +85,7 @@ class Leapfrog final : public Adjoinable<Real> {
   }
 
   const StateLayout& state_layout() const override { return layout_; }
+  Real* state() override { return subdomain_.state(); }
   std::uint32_t idle_slots() const override { return subdomain_.current_sweep().idle_fields; }
   const Monitor& monitor(std::size_t number) const override { return *equipment_->monitors[number]; }
 
@@ -193,6 +196,7 @@ class Leapfrog final : public Adjoinable<Real> {
     subdomain_.set_idle_fields(
         idle_fields(context_, {equipment_->early_sources.driven(), equipment_->late_sources.driven()}));
     step_ = 0;
+    kernels_in_use_ = kernels_.get();
   }
 
   void start() {
@@ -272,7 +276,7 @@ class Leapfrog final : public Adjoinable<Real> {
       Sweep<Real> some = sweep;
       some.share = share;
       for (int part = 0; part < layout_.parts; ++part)
-        kernels_->advance(subdomain_.in_part(some, part), phase, variant);
+        kernels_in_use_->advance(subdomain_.in_part(some, part), phase, variant);
     };
   }
 
@@ -313,6 +317,8 @@ class Leapfrog final : public Adjoinable<Real> {
   StateLayout layout_;
   Subdomain<Real> subdomain_;
   std::unique_ptr<Kernels<Real>> kernels_;
+  std::unique_ptr<Kernels<Real>> adjoint_kernels_;  ///< They share the variants of the others.
+  Kernels<Real>* kernels_in_use_ = kernels_.get();
   std::vector<Variant> variants_;  ///< By the length of a pass, from 1.
   std::optional<LayerViscosity<Real>> viscosity_;
   HaloClock halo_clock_;

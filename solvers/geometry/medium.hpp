@@ -52,11 +52,12 @@ class Medium {
       sample(part.material, part.share, point, stagger, visit);
   }
 
-  /// The same for a cell whose mixture is known, and a visitor that returns a measure of each substance. Returns the mean squares of the normal
-  /// to the interfaces, as in Mixture: of those between shapes, and of those that the measure has inside
-  /// models.
+  /// The same for a cell whose mixture is known, and a visitor that returns a measure of each substance.
+  /// Returns the mean squares of the normal to the interfaces, as in Mixture: of those between shapes, and of
+  /// those that the measure has inside models.
   template <class Visit>
-  Vec3 normal_in_cell(const Mixture& mixture, const Index3& point, const Stagger3& stagger, Visit&& visit) const {
+  Vec3 normal_in_cell(const Mixture& mixture, const Index3& point, const Stagger3& stagger,
+                      Visit&& visit) const {
     CellContrast contrast;
     thread_local std::vector<double> measures;
     const auto measure = [&](const Substance& substance, double share) {
@@ -77,7 +78,7 @@ class Medium {
         reader_(std::move(reader)) {}
 
   struct Loaded {
-    std::uint64_t serial = 0;  ///< No other has the same.
+    std::uint64_t serial = 0;      ///< No other has the same.
     std::vector<ModelPart> parts;  ///< One for each gridded property, or the labels.
     std::array<Pixels, 3> pixels{};
     /// The parts whose values tell one matter from another, and where.

@@ -156,7 +156,8 @@ class RayBundle {
     for (std::size_t n = 0; n < chords_.size(); ++n) {
       for (const int side : {0, 1}) {
         const double at = chords_[n].at[side];
-        if (at > from + near && at < end - near && at <= next.at) next = {at, chords_[n].normal[side], owners_[n]};
+        if (at > from + near && at < end - near && at <= next.at)
+          next = {at, chords_[n].normal[side], owners_[n]};
       }
     }
     return next;

@@ -11,6 +11,7 @@
 #include "solvers/gradient/forward_store.hpp"
 #include "solvers/gradient/illumination.hpp"
 #include "solvers/gradient/initial_slopes.hpp"
+#include "solvers/gradient/kernel_sums.hpp"
 #include "solvers/gradient/objective.hpp"
 #include "solvers/gradient/running_products.hpp"
 #include "solvers/gradient/store_plan.hpp"
@@ -24,8 +25,8 @@ bool varies_waveforms(const Scenario& scenario) {
                              [](const GradientRequest::Key& key) { return !key.waveforms.empty(); });
 }
 
-/// Otherwise no forward fields are needed.
-bool varies_the_medium(const Scenario& scenario) {
+bool needs_forward_fields(const Scenario& scenario, const Physics& physics) {
+  if (!physics.stepping().is_own_adjoint()) return true;
   return !scenario.initial &&
          std::ranges::any_of(scenario.gradient.value().keys,
                              [](const GradientRequest::Key& key) { return key.waveforms.empty(); });
@@ -60,7 +61,7 @@ class AdjointRunsOf final : public AdjointRuns {
         sensitivity_(context.physics.sensitivity()),
         form_(context),
         coefficients_(context.scenario, sensitivity_->rule(), shot(0).layout().box()),
-        thinning_(context.scenario),
+        thinning_(context.scenario, is_own_adjoint()),
         slopes_{{points_of_keys(context.scenario, context.decomposition.owned(context.communicator.rank())),
                  coefficients_.count()},
                 {}} {
@@ -74,7 +75,8 @@ class AdjointRunsOf final : public AdjointRuns {
   void before_stepping() override {
     idle_slots_ = ~0U;
     for (int track = 0; track < round_.size(); ++track) idle_slots_ &= shot(track).idle_slots();
-    is_watching_ = varies_the_medium(context_.scenario) && !context_.scenario.may_end_early();
+    is_watching_ =
+        needs_forward_fields(context_.scenario, context_.physics) && !context_.scenario.may_end_early();
     if (!is_watching_) return;
     Index last_step = 0;
     for (int track = 0; track < round_.size(); ++track)
@@ -96,9 +98,9 @@ class AdjointRunsOf final : public AdjointRuns {
     for (std::size_t track = 0; track < at_sources.size(); ++track)
       watchers[track].push_back(&at_sources[track]);
 
-    const bool is_done = context_.scenario.initial              ? add_initial_slopes()
-                         : varies_the_medium(context_.scenario) ? correlate(watchers)
-                                                                : run_adjoints(watchers);
+    const bool is_done = context_.scenario.initial                                   ? add_initial_slopes()
+                         : needs_forward_fields(context_.scenario, context_.physics) ? correlate(watchers)
+                                                                                     : run_adjoints(watchers);
     for (std::size_t track = 0; track < at_sources.size() && is_done; ++track)
       at_sources[track].add_to(slopes_.waveforms, sources_[track].scale);
     return is_done;
@@ -120,6 +122,8 @@ class AdjointRunsOf final : public AdjointRuns {
 
  private:
   Adjoinable<Real>& shot(int track) const { return dynamic_cast<Adjoinable<Real>&>(round_.shot(track)); }
+
+  bool is_own_adjoint() const { return context_.physics.stepping().is_own_adjoint(); }
 
   // All that step return false if they gave up.
   template <class EndOf>
@@ -250,7 +254,8 @@ class AdjointRunsOf final : public AdjointRuns {
         room_ -= static_cast<double>(round_.size() * slopes_.coefficients.points.size()) * sizeof(double);
     }
     const HistoryShape whole{thinning_.stride(), rows_for(context_.physics, last_step, thinning_.stride()),
-                             slopes_.coefficients.points, idle_slots_, needs_spectra(context_.physics)};
+                             is_own_adjoint() ? slopes_.coefficients.points : shot(0).layout().box(),
+                             idle_slots_, needs_spectra(context_.physics)};
     return plan_store(context_, whole,
                       {context_.scenario, context_.physics, *sensitivity_, idle_slots_, round_.size()},
                       static_cast<double>(round_.size() * shot(0).state_layout().size) * sizeof(Real), room_);
@@ -267,8 +272,10 @@ class AdjointRunsOf final : public AdjointRuns {
         in_use_ = {shape, plan_.stages};
         if (shape.is_transformed) {
           correlation_ = std::make_unique<CrossSpectra<Real>>(setting_, shape);
-        } else {
+        } else if (is_own_adjoint()) {
           correlation_ = std::make_unique<RunningProducts<Real>>(setting_, shape);
+        } else {
+          correlation_ = std::make_unique<KernelSums<Real>>(setting_, shape, slopes_.coefficients.points);
         }
       }
       for (auto track = static_cast<int>(stores_.size()); track < round_.size(); ++track)
@@ -315,13 +322,15 @@ class AdjointRunsOf final : public AdjointRuns {
 }  // namespace
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned) {
-  if (!varies_the_medium(scenario)) return {};
-  const Thinning thinning(scenario);
+  if (!needs_forward_fields(scenario, physics)) return {};
+  const bool is_own_adjoint = physics.stepping().is_own_adjoint();
+  const Thinning thinning(scenario, is_own_adjoint);
   const std::unique_ptr<Sensitivity> sensitivity = physics.sensitivity();
-  const Index points = points_of_keys(scenario, owned).size();
+  const Index points = (is_own_adjoint ? points_of_keys(scenario, owned) : owned).size();
   const Index rows = rows_for(physics, scenario.likely_steps() + 2 * thinning.margin(), thinning.stride());
   // A flat job mostly drives one polarization.
-  const double share = scenario.grid.dimensions() < 3 && sensitivity->channels().size() > 1 ? 0.75 : 1;
+  const double share =
+      is_own_adjoint && scenario.grid.dimensions() < 3 && sensitivity->channels().size() > 1 ? 0.75 : 1;
   const auto bytes_for = [&](int shots) {
     return share * StoreSize(scenario, physics, *sensitivity, 0, shots).of(points, rows);
   };

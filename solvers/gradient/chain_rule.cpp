@@ -96,12 +96,17 @@ class SampleSlopes {
           std::ranges::find(reads, position, &std::pair<Vec3, double>::first) == reads.end())
         reads.emplace_back(position, nudge_of(scenario_, key_, substance.*key_.property));
     }));
+    // A fluid's coefficients have kinks where epsilon equals delta, which is where most inversions start.
+    const bool has_kinks = is_of_anisotropy(key_.property) && !scenario_.physics->bears_shear();
     for (const std::pair<Vec3, double>& read : reads) {
+      const auto slope_over = [&](double nudge) {
+        return change(medium.read_through([&](int material, const Vec3& position, Substance& substance) {
+                 if (material == key_.material && position == read.first) substance.*key_.property += nudge;
+               })) /
+               nudge;
+      };
       const double slope =
-          change(medium.read_through([&](int material, const Vec3& position, Substance& substance) {
-            if (material == key_.material && position == read.first) substance.*key_.property += read.second;
-          })) /
-          read.second;
+          has_kinks ? (slope_over(read.second) + slope_over(-read.second)) / 2 : slope_over(read.second);
       medium.part_of(key_.material, gridded_)
           .for_each_share(read.first, [&](const Index3& sample, double share) {
             add_share(shares, place_in(all_, sample), share * slope);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/engine/adjoinable.hpp"
 #include "solvers/gradient/coefficient_slopes.hpp"
 #include "solvers/gradient/history.hpp"
 #include "solvers/gradient/point_coefficients.hpp"
@@ -23,7 +24,7 @@ class Correlation {
   virtual ~Correlation() = default;
 
   /// For one more track, with its fields and the history of its forward run. Both must outlive this.
-  virtual void add_track(const Observable<Real>& fields, History<Real>& forward) = 0;
+  virtual void add_track(Adjoinable<Real>& fields, History<Real>& forward) = 0;
 
   /// Returns what must watch an adjoint run that begins at a forward step, and was divided by `scale`.
   virtual StepWatcher& begin_adjoint(int track, Index last_step, double scale) = 0;

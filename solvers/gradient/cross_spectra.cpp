@@ -60,7 +60,7 @@ CrossSpectra<Real>::CrossSpectra(const CorrelationSetting& setting, const Histor
 }
 
 template <class Real>
-void CrossSpectra<Real>::add_track(const Observable<Real>& fields, History<Real>& forward) {
+void CrossSpectra<Real>::add_track(Adjoinable<Real>& fields, History<Real>& forward) {
   tracks_.push_back({forward, {context_, sensitivity_, shape_, fields, true}});
 }
 

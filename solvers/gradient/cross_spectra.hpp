@@ -13,7 +13,7 @@ class CrossSpectra final : public Correlation<Real> {
  public:
   CrossSpectra(const CorrelationSetting& setting, const HistoryShape& shape);
 
-  void add_track(const Observable<Real>& fields, History<Real>& forward) override;
+  void add_track(Adjoinable<Real>& fields, History<Real>& forward) override;
   StepWatcher& begin_adjoint(int track, Index last_step, double scale) override;
   void end_adjoint(int track) override;
   void empty_into(CoefficientSlopes& slopes) override;

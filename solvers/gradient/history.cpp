@@ -86,7 +86,7 @@ void History<Real>::look(Index step, Moment moment) {
     const auto keep = [&](int slots_on, Real weight, bool subtracts, double on_all) {
       context_.backend.run(KeepSample<Real>{
           shape_.points.size(), numbered(layout, shape_.points),
-          fields_.field(context_.physics.fields()[channel.field].slot + slots_on) +
+          fields_.field(context_.physics.fields()[channel.field].slot + channel.slots_on + slots_on) +
               layout.view.offset(shape_.points.low),
           values_.data() + places_[n] * shape_.values() +
               row * (shape_.is_transformed ? kInHistoryBlock : shape_.padded_points()),

@@ -14,7 +14,7 @@ class RunningProducts final : public Correlation<Real> {
   RunningProducts(const CorrelationSetting& setting, const HistoryShape& shape)
       : setting_(setting), shape_(shape), layer_points_(setting, shape.points) {}
 
-  void add_track(const Observable<Real>& fields, History<Real>& forward) override {
+  void add_track(Adjoinable<Real>& fields, History<Real>& forward) override {
     tracks_.emplace_back(*this, fields, forward);
   }
   StepWatcher& begin_adjoint(int track, Index last_step, double scale) override;

@@ -33,7 +33,9 @@ StorePlan plan_store(const Context& context, const HistoryShape& whole, const St
   const int across = frame.grid_axis(
       points.extent(frame.grid_axis(2)) > 1 ? 2 : (points.extent(frame.grid_axis(1)) > 1 ? 1 : 0));
   const Index planes = std::max<Index>(points.extent(across), 1);
-  const auto most_slabs = static_cast<Index>(context.communicator.max(static_cast<double>(planes)));
+  const bool can_be_cut = context.physics.stepping().is_own_adjoint();
+  const auto most_slabs =
+      can_be_cut ? static_cast<Index>(context.communicator.max(static_cast<double>(planes))) : 1;
   for (Index slabs = 1; slabs <= most_slabs; ++slabs) {
     const Index in_slab = points.empty() ? 0 : points.with_range(across, 0, divide_up(planes, slabs)).size();
     // See NumberedBox.
@@ -57,9 +59,11 @@ StorePlan plan_store(const Context& context, const HistoryShape& whole, const St
     }
     return plan;
   }
-  throw InputError(
-      "gradient: the history of one plane of the grid does not fit in memory; use a shorter run, a smoother "
-      "waveform or more ranks");
+  throw InputError(can_be_cut ? "gradient: the history of one plane of the grid does not fit in memory; use "
+                                "a shorter run, a smoother "
+                                "waveform or more ranks"
+                              : "gradient: the history of the fields does not fit in memory, even a part of "
+                                "the run at a time; use a shorter run or more ranks");
 }
 
 }  // namespace undula

@@ -4,9 +4,10 @@
 
 namespace undula {
 
-/// Whether the histories must be transformed; see CrossSpectra. Otherwise RunningProducts will do.
+/// Whether the histories must be transformed; see CrossSpectra.
 inline bool needs_spectra(const Physics& physics) {
-  return physics.stepping().poles > 0 || physics.stepping().weights.mechanisms > 0;
+  const Stepping& stepping = physics.stepping();
+  return stepping.is_own_adjoint() && (stepping.poles > 0 || stepping.weights.mechanisms > 0);
 }
 
 /// The bytes that the fields of some shots take while a gradient is worked out.

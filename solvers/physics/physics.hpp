@@ -21,8 +21,8 @@ class CutSurfaces;
 /// A quantity that is stepped, as users and monitors see it.
 struct FieldInfo {
   std::string name;
-  std::string unit;
-  int slot = 0;  ///< Its place among the fields in memory.
+  std::string unit;  ///< None for an array that only a gradient uses.
+  int slot = 0;      ///< Its place among the fields in memory.
   Stagger3 stagger{};
   /// It is advanced in the first half of a step, and so is known half a step before the others.
   bool at_half_steps = false;
@@ -73,7 +73,8 @@ struct Stepping {
   }
 
   std::type_index scheme = typeid(void);
-  std::type_index later_scheme = typeid(void);  ///< That of phases 2 and 3, if a step has them.
+  std::type_index later_scheme = typeid(void);    ///< That of phases 2 and 3, if a step has them.
+  std::type_index adjoint_scheme = typeid(void);  ///< Of a gradient, if the scheme is not its own adjoint.
   // See BasicScheme.
   bool is_curl_pair = false;
   bool has_second_differences = false;
@@ -90,6 +91,8 @@ struct Stepping {
   int magnetic_poles = 0;   ///< Of those.
   bool has_cuts = false;    ///< Whether a step is amended at surfaces; see CutSurfaces.
   int viscous_phase = 0;    ///< A supergrid smooths the fields that this one advances, just before it does.
+
+  bool is_own_adjoint() const { return adjoint_scheme == typeid(void); }
 
   /// The time that a point in a layer takes, against one outside. Its memory costs about twice its bytes.
   double cost_of_layers() const { return 1 + 4 * layer_memories / values_moved; }

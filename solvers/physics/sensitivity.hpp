@@ -42,6 +42,14 @@ class Sensitivity {
     int field = 0;
     Reading forward = Reading::start;
     Reading adjoint = Reading::start;
+    int slots_on = 0;  ///< From the field's slot to the array that is meant.
+  };
+
+  /// Takes the place of the products, in a scheme that is not its own adjoint; see Stepping.
+  struct SumsInKernels {
+    std::vector<int> lent_slots;  ///< By channel: where the adjoint's kernels read its forward values.
+    int first_sum = 0;            ///< The slot of the first coefficient's sum; the others follow.
+    std::vector<int> fields;      ///< By coefficient: one whose cells have the same volumes.
   };
 
   /// A sum of products of fields that lie at one place. Each pair numbers the adjoint's channel, and then the
@@ -57,12 +65,14 @@ class Sensitivity {
 
   const std::vector<Channel>& channels() const { return channels_; }
   const std::vector<Product>& products() const { return products_; }
+  const SumsInKernels& sums_in_kernels() const { return sums_in_kernels_; }
 
   /// The coefficients as the kernels work them out, in the order of a pack. It refers only to the physics.
   virtual CoefficientRule rule() const = 0;
   /// What the state gains in a step for a unit source in a field's equation, times the sign of that.
   virtual std::vector<SlotGain> unit_source(int field, std::span<const double> coefficients) const = 0;
-  virtual SlopesAt slopes_for(std::vector<Complex> advances) const = 0;
+  /// Of the products, if there are any.
+  virtual SlopesAt slopes_for(std::vector<Complex> /*advances*/) const { return {}; }
   /// Without poles and mechanisms, that weighs the spectra by a polynomial in z of this degree, 0 or 1.
   virtual int degree() const { return 0; }
 
@@ -84,6 +94,7 @@ class Sensitivity {
 
   std::vector<Channel> channels_;
   std::vector<Product> products_;
+  SumsInKernels sums_in_kernels_;
 };
 
 }  // namespace undula

@@ -59,6 +59,48 @@ def tones():
     }
 
 
+def directed_fluid_cases():
+    def rock(job, **more):
+        job["materials"]["earth"] |= {"epsilon": 0.2, "delta": 0.05, "tilt": 30} | more
+        return job
+
+    def models(**levels):
+        return {
+            f"materials.earth.{name}": rough(level, seed=len(name))
+            for name, level in levels.items()
+        }
+
+    between_walls = earth(**walls(z_min="free", z_max="rigid", x="periodic"))
+    return {
+        "directed fluid": (
+            rock(earth()),
+            models(vp=2500, epsilon=0.2, delta=0.05, tilt=30),
+            ["rx/p"],
+        ),
+        # The least density would move the absorbing layers, which a gradient holds still.
+        "directed fluid, walls": (
+            rock(between_walls),
+            models(vp=2500, density=2000, delta=0.3),
+            ["rx/p"],
+        ),
+        "directed fluid, at first isotropic": (
+            earth(**walls(all="rigid")),
+            {f"materials.earth.{name}": np.zeros((4, 5)) for name in ("epsilon", "delta")},
+            ["rx/p"],
+        ),
+        "directed fluid, lossy": (
+            rock(earth()),
+            models(epsilon=0.2) | {QP: 1 / rough(1 / 20)},
+            ["rx/p"],
+        ),
+        "directed fluid, 3D": (
+            rock(earth(width=40, time={"duration": 0.12}, **walls(y="rigid"))),
+            {"materials.earth.azimuth": 25.0, "materials.earth.delta": 0.1},
+            ["rx/p"],
+        ),
+    }
+
+
 def mechanical_cases():
     moment = {"type": "moment", "tensor": {"xx": 1e9, "xz": 4e8, "zz": -3e8}}
     elastic = {VP: rough(2500), VS: rough(1400, seed=1), DENSITY: rough(2000, seed=2)}
@@ -252,4 +294,4 @@ def optical_cases():
     }
 
 
-CASES = mechanical_cases() | optical_cases()
+CASES = mechanical_cases() | directed_fluid_cases() | optical_cases()

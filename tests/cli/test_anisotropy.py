@@ -235,8 +235,11 @@ def test_impossible_rock_is_refused(change, message):
         (TILTED, {"gradient": {"of": "rx/p", "by": ["materials.rock.vp"]}}, "the rock is tilted"),
         (
             SOFT | {"epsilon": 0.1},
-            {"gradient": {"of": "rx/p", "by": ["materials.rock.vp"]}},
-            "only in an elastic job",
+            {
+                "monitors": {"rx": probe(["vx"], [20, 0, 20])},
+                "gradient": {"of": "rx/vx", "by": ["materials.rock.vp"]},
+            },
+            "only p has one",
         ),
     ],
 )

@@ -69,7 +69,9 @@ def test_the_results_hold_the_misfits_the_residuals_and_the_illumination(tmp_pat
     assert all(name in pictures for name in ("illumination", "misfit", "residual"))
 
 
-def test_it_does_not_depend_on_how_the_shots_are_grouped(tmp_path, survey):
+@pytest.mark.parametrize("rock", [{}, {"epsilon": 0.2, "tilt": 30}])
+def test_it_does_not_depend_on_how_the_shots_are_grouped(tmp_path, survey, rock):
+    survey["materials"]["earth"] |= rock
     alone = run(tmp_path, survey)
     assert_same_gradient(run(tmp_path, survey, name="groups", ranks=3), alone)
     assert_same_gradient(run(tmp_path, survey, "--ranks-per-shot", 2, name="split", ranks=2), alone)

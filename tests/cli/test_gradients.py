@@ -37,7 +37,9 @@ def objective(job, parameters, weights, key, values):
 
 
 def direction_for(key, values):
-    direction = values * np.random.default_rng(2).normal(size=values.shape)
+    direction = (values if values.any() else 0.1) * np.random.default_rng(2).normal(
+        size=values.shape
+    )
     if key.startswith("materials") and values.ndim > 0:
         direction.flat[-1] = 0
     return direction
@@ -81,7 +83,7 @@ def test_a_gradient_is_the_slope_of_the_results(name):
         ), key
 
 
-@pytest.mark.parametrize("name", ["pressure", "solid", "traces"])
+@pytest.mark.parametrize("name", ["pressure", "solid", "traces", "directed fluid, walls"])
 def test_what_a_gradient_leaves_of_a_change_is_of_second_order(name):
     config, parameters, names = CASES[name]
     job, weights, gradient = gradient_of(config, parameters, names)
@@ -103,7 +105,7 @@ def assert_close(gradient, wanted, tolerance):
         assert np.linalg.norm(gradient[key] - values) <= tolerance * np.linalg.norm(values), key
 
 
-@pytest.mark.parametrize("name", ["pressure", "lossy solid", "network", "poles"])
+@pytest.mark.parametrize("name", ["pressure", "lossy solid", "network", "poles", "directed fluid"])
 def test_single_precision_is_close_to_double(name):
     config, parameters, names = CASES[name]
     single = gradient_of(config | {"precision": "single"}, parameters, names)[2]

@@ -43,6 +43,7 @@ OPERATORS = {
     "pressure": (CASES["pressure"][0], 25),
     "in a layer": (earth(source={"position": [2, 0, 3]}), 25),
     "lossy fluid": (lossy(earth(**walls(z_min="free", x="periodic"))), 25),
+    "directed fluid": (CASES["directed fluid"][0], 25),
     "piston": (earth(source=PISTON), 25),
     "force": (solid(**walls(z_min="free")), 12),
     "moment": (solid(source=MOMENT, fields=("sxx", "vx"), **walls(z_min="free")), 12),

@@ -86,6 +86,7 @@ INSTANTIATE_TEST_SUITE_P(
         StoreCase{{"physics=maxwell", "boundaries={absorbing_cells: 8}", "materials.earth={permittivity: 2}",
                    "background=earth", "sources.0.direction=[1, 1, 1]", "sources.0.waveform.frequency=2e6",
                    "monitors.rx.fields=[Ey]", "gradient={of: rx/Ey, by: materials.earth.permittivity}"}},
+        StoreCase{{"materials.earth.epsilon=0.2", "materials.earth.tilt=30"}},
         StoreCase{{"materials.earth.qp=30"}, false}),
     [](const auto& test) { return std::to_string(test.index); });
 

@@ -12,7 +12,7 @@ class PeakFinder {
   PeakFinder(const Context& context, const Observable<Real>& observable, bool half_step_fields)
       : context_(context), observable_(observable) {
     for (const FieldInfo& field : context.physics.fields()) {
-      if (field.at_half_steps == half_step_fields) slots_.push_back(field.slot);
+      if (field.at_half_steps == half_step_fields && !field.unit.empty()) slots_.push_back(field.slot);
     }
     peaks_ = {context.backend, std::ssize(slots_)};
   }

@@ -29,7 +29,8 @@ class ModelPart {
   }
   /// Whether any position has the same places in both.
   bool lies_as(const ModelPart& other) const {
-    return origin_ == other.origin_ && per_metre_ == other.per_metre_ && last_ == other.last_ && box_ == other.box_;
+    return origin_ == other.origin_ && per_metre_ == other.per_metre_ && last_ == other.last_ &&
+           box_ == other.box_;
   }
 
   /// Trilinear. It does not depend on which part of the model is held.

@@ -51,9 +51,9 @@ double top_of(const Waveform& waveform, const Scenario& scenario) {
 
 }  // namespace
 
-Thinning::Thinning(const Scenario& scenario) {
+Thinning::Thinning(const Scenario& scenario, bool is_linear) {
   // An initial pressure may have any tone.
-  if (scenario.initial) return;
+  if (scenario.initial || !is_linear) return;
   const Waveform* previous = nullptr;
   for (const Source& source : scenario.sources) {
     if (std::exchange(previous, source.waveform.get()) != source.waveform.get())

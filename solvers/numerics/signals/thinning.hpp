@@ -13,7 +13,8 @@ namespace undula {
 /// signal has lost its own high tones.
 class Thinning {
  public:
-  explicit Thinning(const Scenario& scenario);
+  /// Fields that are not linear have any tones, and keep every step.
+  Thinning(const Scenario& scenario, bool is_linear);
 
   Index stride() const { return stride_; }
   /// How many steps that filter spreads a signal by.

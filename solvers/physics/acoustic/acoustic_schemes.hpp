@@ -80,6 +80,13 @@ struct VelocityScheme : BasicScheme {
   }
 
   template <class Site>
+  static UNDULA_INLINE auto gradient(const Site& site) {
+    return site.template derivatives<1>(0, [](int, int) UNDULA_LAMBDA {
+      return Derivative{kP, kBetweenNodes};
+    });
+  }
+
+  template <class Site>
   static UNDULA_INLINE typename Site::Pack divergence(const Site& site) {
     const auto d = site.template derivatives<1>(1, [](int axis, int) UNDULA_LAMBDA {
       return Derivative{kV + axis, kOnNode};
@@ -119,13 +126,6 @@ struct VelocityScheme : BasicScheme {
   }
 
  private:
-  template <class Site>
-  static UNDULA_INLINE auto gradient(const Site& site) {
-    return site.template derivatives<1>(0, [](int, int) UNDULA_LAMBDA {
-      return Derivative{kP, kBetweenNodes};
-    });
-  }
-
   template <class Site>
   static UNDULA_INLINE typename Site::Pack bulk(const Site& site) {
     return kMedium == MediumForm::dense ? site.dense(kDenseBulk, {}) : site.coefficient(kBulk);

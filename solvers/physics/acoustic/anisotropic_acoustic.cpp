@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "solvers/physics/acoustic/anisotropic_scheme.hpp"
+#include "solvers/physics/acoustic/anisotropic_adjoint.hpp"
 #include "solvers/physics/mechanical/anisotropy.hpp"
+#include "solvers/physics/mechanical/mechanical_sensitivity.hpp"
 
 namespace undula::acoustic {
 namespace {
@@ -42,13 +43,13 @@ struct SpeedLaw {
 /// What the cell around a site holds, vacuum aside.
 struct DirectedMean {
   SpeedLaw law;
-  Vec3 axis{0, 0, 1};        ///< Of the part that is most anisotropic.
+  Substance most_directed;   ///< Only of a node, which has its axis.
   double anellipticity = 0;  ///< The size of epsilon - delta.
   double density = 0;
   double share = 0;
 
   DirectedMean(const PointMedium& medium, const Index3& point, const Stagger3& stagger) {
-    double strongest = 0;
+    double strongest = -1;
     medium.medium->for_each_in_cell(
         *medium.scene, point, stagger, [&](const Substance& substance, double part) {
           if (substance.density == 0) return;
@@ -59,12 +60,44 @@ struct DirectedMean {
           for (int n = 0; n <= Directed::kDegree; ++n)
             law.powers[n] += part * substance.density * own.powers[n];
           const double strength = part * (std::abs(substance.epsilon) + std::abs(substance.delta));
-          if (strength > strongest) axis = axis_of(substance);
+          if (strength > strongest && stagger == Stagger3{}) most_directed = substance;
           strongest = std::max(strongest, strength);
         });
     for (double& power : law.powers) power /= share > 0 ? density : 1;
     if (share == 0) law = {{1}};
   }
+};
+
+/// The adjoint's kernels work the slopes out; see AnisotropicAdjoint.
+class DirectedSensitivity final : public Sensitivity {
+ public:
+  explicit DirectedSensitivity(const AnisotropicAcoustic& physics) : physics_(physics) {
+    const AnisotropicAdjoint::Slots slots(physics.mechanisms());
+    const auto lend = [&](int from, int to) {
+      channels_.push_back({0, Reading::end, Reading::start, from});
+      sums_in_kernels_.lent_slots.push_back(to);
+    };
+    for (int c = 0; c < 3; ++c) {
+      lend(Directed::kV + c, slots.forward_velocity + c);
+      lend(Directed::kImpulse + c, Directed::kImpulse + c);
+    }
+    for (const int slot : {int{Directed::kRipple}, Directed::gain_slot(physics.mechanisms())})
+      lend(slot, slot);
+    sums_in_kernels_.first_sum = slots.sums;
+    sums_in_kernels_.fields.resize(physics.coefficient_count());
+    for (int field = 1; field <= 3; ++field)
+      sums_in_kernels_.fields[Directed::Isotropic::kBuoyancy + physics.fields()[field].slot - Directed::kV] =
+          field;
+  }
+
+  CoefficientRule rule() const override { return physics_.coefficient_rule(); }
+
+  std::vector<SlotGain> unit_source(int /*field*/, std::span<const double> coefficients) const override {
+    return gains_of(physics_.derivative_use(1, 0, 0, coefficients), 1);
+  }
+
+ private:
+  const AnisotropicAcoustic& physics_;
 };
 
 }  // namespace
@@ -81,6 +114,26 @@ AnisotropicAcoustic::AnisotropicAcoustic(const Scenario& scenario) : Acoustic(sc
   // Only the pressure's energy is a sum of squares, which smoothing is sure to lessen.
   stepping_.viscous_phase = 1;
   stepping_.values_moved = 26 + 2 * mechanisms() + (scenario.has_models() ? coefficient_count() : 0);
+  if (scenario.gradient) make_room_for_adjoint();
+}
+
+void AnisotropicAcoustic::make_room_for_adjoint() {
+  stepping_.adjoint_scheme = typeid(AnisotropicAdjoint);
+  stepping_.weights.keeps_strains = true;
+  stepping_.slots = AnisotropicAdjoint::Slots(mechanisms()).sums + coefficient_count();
+  // The adjoint takes differences of the ripple, which so needs its halo and its images.
+  stepping_.phases.front().more_slots = {Directed::kRipple, Directed::kRipple + 1};
+  fields_.push_back({"", "", Directed::kRipple, {}, true});
+}
+
+std::vector<Drive> AnisotropicAcoustic::drives(const Source& source, const Substance& around) const {
+  std::vector<Drive> all = Acoustic::drives(source, around);
+  if (scenario_.gradient) all.emplace_back(Drive{all.front()}).slot = Directed::gain_slot(mechanisms());
+  return all;
+}
+
+std::unique_ptr<Sensitivity> AnisotropicAcoustic::sensitivity() const {
+  return std::make_unique<DirectedSensitivity>(*this);
 }
 
 std::vector<MonitoredField> AnisotropicAcoustic::derived_fields() const {
@@ -93,6 +146,8 @@ std::vector<MonitoredField> AnisotropicAcoustic::derived_fields() const {
 
 WallRule AnisotropicAcoustic::wall_rule(int field, int axis, Side side, bool for_source) const {
   if (field < Directed::kNodeFlow) return Acoustic::wall_rule(field, axis, side, for_source);
+  if (fields_[field].slot == Directed::kRipple)
+    return Acoustic::wall_rule(Directed::kP, axis, side, for_source);
   // Only the flow across a wall is differenced there. That along it has no simple image.
   if (field - Directed::kNodeFlow != axis) return {1, true};
   return Acoustic::wall_rule(Directed::kV + axis, axis, side, for_source);
@@ -117,7 +172,7 @@ void AnisotropicAcoustic::write_coefficients(const PointMedium& medium, const In
   own[Directed::kSmoothing] = medium.at_node.bulk.unrelaxed > 0
                                   ? kSmoothing * node.anellipticity * fastest_speed() * step_per_spacing()
                                   : 0;
-  std::ranges::copy(frame_.to_storage(node.axis), &own[Directed::kAxis]);
+  std::ranges::copy(frame_.to_storage(axis_of(node.most_directed)), &own[Directed::kAxis]);
   for (int n = 0; n <= Directed::kDegree; ++n) own[Directed::kPolynomial + n] = buoyancy * node.law.powers[n];
 }
 

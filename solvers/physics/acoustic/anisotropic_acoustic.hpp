@@ -14,6 +14,11 @@ class AnisotropicAcoustic final : public Acoustic {
   int coefficient_count() const override;
   void write_coefficients(const PointMedium& medium, const Index3& point,
                           std::span<double> out) const override;
+  std::vector<Drive> drives(const Source& source, const Substance& around) const override;
+  std::unique_ptr<Sensitivity> sensitivity() const override;
+
+ private:
+  void make_room_for_adjoint();
 };
 
 }  // namespace undula::acoustic

@@ -26,6 +26,9 @@ struct AnisotropicScheme : BasicScheme {
   static constexpr int kReach = 2 * kRadius;
   static constexpr std::array<Phase, 2> kPhases{{{{kV, kImpulse}}, {{kP, kP + 1}}}};
   static constexpr bool kHasEnergy = false;
+  static constexpr std::array<Reads, 2> kReads{
+      {{bits_of(kP, kNodeFlow) | bits_of(kImpulse, kRipple), 0, {0, int{Isotropic::kBulk} + 1 + kCount}},
+       {bits_of(kP, kImpulse) | 1U << kRipple, 0, {Isotropic::kBulk, Isotropic::kBulk + 1}}}};
 
   template <int kHalf>
   static constexpr auto columns() {
@@ -43,8 +46,7 @@ struct AnisotropicScheme : BasicScheme {
       UNDULA_UNROLL
       for (int a = 0; a < 3; ++a) impulse[a] = site.value(kImpulse + a) + centred_slope(site, kP, a);
       const auto flow = flow_of(site, impulse);
-      const auto ripple =
-          own(site, kSmoothing) * (ripple_along(site, 0) + ripple_along(site, 1) + ripple_along(site, 2));
+      const auto ripple = own(site, kSmoothing) * ripple_of(site, kP);
       Isotropic::template update<0>(site);
       site.store(kRipple, ripple);
       UNDULA_UNROLL
@@ -54,29 +56,45 @@ struct AnisotropicScheme : BasicScheme {
       }
     } else {
       const auto now = site.value(kP) - site.value(kRipple);
-      const auto of_nodes = centred_slope(site, kNodeFlow, 0) + centred_slope(site, kNodeFlow + 1, 1) +
-                            centred_slope(site, kNodeFlow + 2, 2);
-      site.store(
-          kP, now + Isotropic::change_of_pressure(site, kMechanisms, Isotropic::divergence(site) + of_nodes));
+      const auto spreading = divergence(site);
+      site.store(kP, now + Isotropic::change_of_pressure(site, kMechanisms, spreading));
+      if (site.keeps_strains())
+        site.store(gain_slot(site.mechanisms()), site.coefficient(Isotropic::kBulk) * spreading);
     }
   }
 
- private:
+  /// For a gradient: the slot of what the pressure gains in a step by its first coefficient, sources
+  /// included.
+  static UNDULA_INLINE constexpr int gain_slot(int mechanisms) { return kMechanisms + mechanisms; }
+
+ protected:
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack divergence(const Site& site) {
+    const auto of_nodes = centred_slope(site, kNodeFlow, 0) + centred_slope(site, kNodeFlow + 1, 1) +
+                          centred_slope(site, kNodeFlow + 2, 2);
+    return Isotropic::divergence(site) + of_nodes;
+  }
+
   template <class Site>
   static UNDULA_INLINE typename Site::Pack own(const Site& site, int coefficient) {
     return site.coefficient(Isotropic::kBulk + 1 + site.mechanisms() + coefficient);
   }
 
-  /// It is the pressure itself for the shortest wave.
   template <class Site>
-  static UNDULA_INLINE typename Site::Pack ripple_along(const Site& site, int axis) {
-    const auto twice = site.value(kP) + site.value(kP);
+  static UNDULA_INLINE typename Site::Pack ripple_of(const Site& site, int field) {
+    return ripple_along(site, field, 0) + ripple_along(site, field, 1) + ripple_along(site, field, 2);
+  }
+
+  /// It is the field itself for the shortest wave.
+  template <class Site>
+  static UNDULA_INLINE typename Site::Pack ripple_along(const Site& site, int field, int axis) {
+    const auto twice = site.value(field) + site.value(field);
     auto sum = Site::Pack::all(0);
     UNDULA_UNROLL
     for (int r = 1; r <= kRadius; ++r) {
       const double weight = (r == 1 ? -56 : (r == 2 ? 28 : (r == 3 ? -8 : 1))) / 256.0;
-      sum = fma(Site::Pack::all(weight), (site.neighbour(kP, axis, r) + site.neighbour(kP, axis, -r)) - twice,
-                sum);
+      sum = fma(Site::Pack::all(weight),
+                (site.neighbour(field, axis, r) + site.neighbour(field, axis, -r)) - twice, sum);
     }
     return sum;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solvers/physics/acoustic/acoustic_schemes.hpp"
-#include "solvers/physics/acoustic/anisotropic_scheme.hpp"
+#include "solvers/physics/acoustic/anisotropic_adjoint.hpp"
 #include "solvers/physics/acoustic/nonlinear_scheme.hpp"
 
 namespace undula {
@@ -12,7 +12,7 @@ namespace undula::acoustic {
 
 const PhysicsDescriptor& descriptor();
 
-using Schemes =
-    InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>, NonlinearScheme, AnisotropicScheme>;
+using Schemes = InstancesOf<VelocityScheme, PressureScheme<2>, PressureScheme<4>, NonlinearScheme,
+                            AnisotropicScheme, AnisotropicAdjoint>;
 
 }  // namespace undula::acoustic

@@ -53,8 +53,8 @@ class ObjectiveBuilder {
           "gradient: there is none yet for a medium with surfaces between solid, liquid, gas and vacuum; a "
           "`free` face has one");
     if (scenario_.is_nonlinear) at_.error("gradient: there is none for a job with 'b_over_a'");
-    if (is_anisotropic(scenario_) && !scenario_.physics->bears_shear())
-      at_.error("gradient: there is one for anisotropy only in an elastic job; use 'physics: elastic'");
+    if (scenario_.initial && is_directed_fluid())
+      at_.error("gradient: there is none by an initial pressure in an anisotropic medium");
     if (scenario_.sources.empty() && given_.mute)
       at_["mute"].error("mute: it goes by the offset from a source, and there is none");
     if (scenario_.grid.has_bloch_walls())
@@ -94,6 +94,8 @@ class ObjectiveBuilder {
   }
 
  private:
+  bool is_directed_fluid() const { return is_anisotropic(scenario_) && !scenario_.physics->bears_shear(); }
+
   /// Of a field that a monitor records; nothing if it has one.
   std::string why_without_gradient(const MonitorRequest& monitor, std::size_t variable) const {
     if (!has_a_gradient(monitor.kind) || variable >= monitor.fields.size()) return "";
@@ -102,6 +104,7 @@ class ObjectiveBuilder {
       return "it is worked out from other fields; use a probe";
     if (scenario_.initial && (field.name != "p" || monitor.kind == MonitorKind::dft))
       return "with an initial pressure only traces of p have one";
+    if (is_directed_fluid()) return field.name == "p" ? "" : "in an anisotropic acoustic job only p has one";
     if (!physics_->fields()[field.terms.front().field].at_half_steps && is_tilted(scenario_))
       return "the rock is tilted; take a velocity, a displacement or a strain";
     return "";
