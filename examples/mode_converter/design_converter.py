@@ -8,13 +8,14 @@ from matplotlib.image import imsave
 from numpy.typing import NDArray
 
 import undula
-from undula.design import optimise
+from undula.design import optimise, too_thin
 
 Array = NDArray[np.float64]
 PIXELS = "materials.design.permittivity.file"
 OXIDE, SILICON = 2.25, 12.25
 SIDE = 1.6e-6
 STAGES = [(4, 0), (8, 0), (16, 30), (32, 300), (64, 3000), (128, 10000), (256, 30000)]
+VERDICT = "{} pixels are too thin; at worst {:.1f} dB back and {:.2f} dB through"
 
 
 def converter(spacing: float) -> undula.Job:
@@ -61,6 +62,15 @@ def converter(spacing: float) -> undula.Job:
     return undula.Job(config)
 
 
+def trimmed(design: Array, thinnest: float) -> NDArray[np.bool_]:
+    """The penalty on thin features leaves a few rough pixels, which are turned over."""
+    solid = design > 0.5
+    for _ in range(3):
+        solid ^= too_thin(solid, thinnest)
+        solid ^= too_thin(~solid, thinnest)
+    return solid
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="a rough result in a few seconds")
@@ -82,16 +92,24 @@ def main() -> None:
     count = round(SIDE / spacing)
     grey = np.linspace(0.4, 0.6, count)[:, None] * np.ones(count)
     thinnest = 100e-9 / spacing
-    for loss, design, _ in optimise(
+    least_badness, best = inf, ""
+    for stage in optimise(
         score, grey, stages, radius=1.2 * thinnest, thinnest=thinnest, iterations=options.iterations
     ):
-        results = job.run({PIXELS: OXIDE + (SILICON - OXIDE) * design, "time": {}})
-        back, through = 20 * np.log10(abs(results["circuit"]["s"].values.T))
-        worst = f"{back.max():.1f} dB back and {through.min():.2f} dB through"
-        print(f"loss {loss:.4f}; in black and white, {worst}", flush=True)
-        np.save("converter.npy", design)
-        imsave("converter.png", np.kron(design, np.ones((4, 4))), cmap="binary", origin="lower")
+        solid = trimmed(stage.design, thinnest)
+        thin = int(np.sum(too_thin(solid, thinnest) | too_thin(~solid, thinnest)))
+        results = job.run({PIXELS: np.where(solid, SILICON, OXIDE), "time": {}})
+        shares = abs(results["circuit"]["s"].values) ** 2
+        back, through = shares[:, 0].max(), shares[:, 1].min()
+        verdict = VERDICT.format(thin, *10 * np.log10([back, through]))
+        print(f"loss {stage.loss:.4f}: {verdict}", flush=True)
+        badness = thin / 100 + 100 * back - through
+        if badness < least_badness:
+            least_badness, best = badness, verdict
+            np.save("converter.npy", solid)
+            imsave("converter.png", np.kron(solid, np.ones((4, 4))), cmap="binary", origin="lower")
         weight_of_reflection *= 2
+    print(f"the best: {best}")
 
 
 if __name__ == "__main__":

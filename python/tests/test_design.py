@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from undula.design import project, smooth, thinness
+from undula.design import project, smooth, thinness, too_thin
 
 RANDOM = np.random.default_rng(0)
 
@@ -38,3 +38,12 @@ def test_only_what_is_too_thin_is_penalised(inverted):
         return thinness(smooth(strip.astype(float), 10)[0], 10, 10, 64)[0]
 
     assert penalty(7) > 1e-4 > 1e3 * penalty(15)
+
+
+@pytest.mark.parametrize("length", [5, 10])
+def test_a_strip_is_too_thin_until_it_is_as_wide_as_the_length(length):
+    def strip(width):
+        return np.tile((np.arange(40) >= 12) & (np.arange(40) < 12 + width), (9, 1))
+
+    np.testing.assert_array_equal(too_thin(strip(length - 1), length), strip(length - 1))
+    assert not too_thin(strip(length), length).any()

@@ -88,6 +88,20 @@ def thinness(
     return float(penalty.mean()), gradient / smoothed.size
 
 
+def too_thin(part: NDArray[np.bool_], length: float) -> NDArray[np.bool_]:
+    """The pixels of a solid, or of a gap, that lie in no disc `length` across which fits inside it.
+
+    The edge of the design goes on outwards.
+    """
+    from scipy.ndimage import binary_opening
+
+    width = round(length)
+    offsets = np.indices((width,) * part.ndim) - (width - 1) / 2
+    disc = (offsets**2).sum(0) <= (width / 2) ** 2
+    reached = binary_opening(np.pad(part, width, "edge"), disc)
+    return np.asarray(part & ~reached[(slice(width, -width),) * part.ndim])
+
+
 def optimise(
     score: Callable[[Array], tuple[float, Array]],
     density: Array,
