@@ -84,8 +84,8 @@ def directed_fluid_cases():
             ["rx/p"],
         ),
         "directed fluid, at first isotropic": (
-            earth(**walls(all="rigid")),
-            {f"materials.earth.{name}": np.zeros((4, 5)) for name in ("epsilon", "delta")},
+            with_body(earth(**walls(all="rigid")), vp=2100, density=2000, tilt=30, epsilon=0.1),
+            {f"materials.body.{name}": np.zeros((4, 5)) for name in ("epsilon", "delta")},
             ["rx/p"],
         ),
         "directed fluid, lossy": (

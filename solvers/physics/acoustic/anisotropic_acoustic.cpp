@@ -59,7 +59,9 @@ struct DirectedMean {
           const SpeedLaw own = SpeedLaw::of(substance);
           for (int n = 0; n <= Directed::kDegree; ++n)
             law.powers[n] += part * substance.density * own.powers[n];
-          const double strength = part * (std::abs(substance.epsilon) + std::abs(substance.delta));
+          // Rock that is isotropic so far still has its axis, which a gradient needs.
+          const double of_axis = substance.tilt != 0 ? 1e-30 : 0;
+          const double strength = part * (std::abs(substance.epsilon) + std::abs(substance.delta) + of_axis);
           if (strength > strongest && stagger == Stagger3{}) most_directed = substance;
           strongest = std::max(strongest, strength);
         });

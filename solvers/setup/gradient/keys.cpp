@@ -185,7 +185,9 @@ class KeyReader {
         [&](const Substance& substance) { most = std::max(most, std::abs(substance.*key.property)); });
     if (most == 0 && key.property != &Substance::conductivity &&
         !(key.is_model && is_of_anisotropy(key.property)))
-      throw InputError("the material has none of this, so there is nothing to vary; give it some");
+      throw InputError(
+          std::string("the material has none of this, so there is nothing to vary; give it some") +
+          (is_of_anisotropy(key.property) ? ", or a model of zeros" : ""));
   }
 
   /// The strength of an acoustic source goes with the substance around it.
