@@ -40,10 +40,10 @@ def test_only_what_is_too_thin_is_penalised(inverted):
     assert penalty(7) > 1e-4 > 1e3 * penalty(15)
 
 
-@pytest.mark.parametrize("length", [5, 10])
-def test_a_strip_is_too_thin_until_it_is_as_wide_as_the_length(length):
+@pytest.mark.parametrize(("length", "pixels"), [(2.5, 3), (5, 5), (10, 10)])
+def test_a_strip_is_too_thin_until_it_is_as_wide_as_the_length(length, pixels):
     def strip(width):
         return np.tile((np.arange(40) >= 12) & (np.arange(40) < 12 + width), (9, 1))
 
-    np.testing.assert_array_equal(too_thin(strip(length - 1), length), strip(length - 1))
-    assert not too_thin(strip(length), length).any()
+    np.testing.assert_array_equal(too_thin(strip(pixels - 1), length), strip(pixels - 1))
+    assert not too_thin(strip(pixels), length).any()

@@ -91,11 +91,11 @@ def thinness(
 def too_thin(part: NDArray[np.bool_], length: float) -> NDArray[np.bool_]:
     """The pixels of a solid, or of a gap, that lie in no disc `length` across which fits inside it.
 
-    The edge of the design goes on outwards.
+    The length is rounded up to whole pixels. The edge of the design goes on outwards.
     """
     from scipy.ndimage import binary_opening
 
-    width = round(length)
+    width = max(int(np.ceil(length - 1e-6)), 1)
     offsets = np.indices((width,) * part.ndim) - (width - 1) / 2
     disc = (offsets**2).sum(0) <= (width / 2) ** 2
     reached = binary_opening(np.pad(part, width, "edge"), disc)

@@ -37,7 +37,9 @@ def _time_labels(field: xr.DataArray, records: Sequence[int]) -> list[str]:
 
 def _sample(frame: NDArray[np.float64]) -> NDArray[np.float64]:
     """Some of a frame's values, its peak among them."""
-    return np.append(frame.ravel()[:: frame.size // SAMPLES_PER_FRAME + 1], finite_peak(frame))
+    return np.concatenate(
+        [frame.ravel()[:: frame.size // SAMPLES_PER_FRAME + 1], [finite_peak(frame)]]
+    )
 
 
 def _images(
