@@ -93,7 +93,8 @@ undula_library(setup
           setup/symmetry.cpp setup/time.cpp setup/gradient/keys.cpp setup/gradient/objective.cpp
           setup/advice/advice.cpp setup/advice/matters.cpp
           setup/description/range.cpp
-          setup/drive/circuits.cpp setup/drive/initial.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
+          setup/drive/circuits.cpp setup/drive/dipoles_at_faces.cpp
+          setup/drive/initial.cpp setup/drive/sources.cpp setup/drive/survey.cpp setup/drive/transducers.cpp
           setup/drive/layered_waves.cpp setup/drive/waveforms.cpp setup/drive/waves.cpp
           setup/medium/anisotropy.cpp setup/medium/conductors.cpp setup/medium/dispersion.cpp setup/medium/losses.cpp setup/medium/materials.cpp
           setup/medium/medium.cpp setup/medium/models.cpp

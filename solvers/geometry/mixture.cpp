@@ -42,9 +42,10 @@ bool all_items(const Scene& scene, Test&& test) {
   return std::all_of(scene.items().begin(), scene.items().end(), test);
 }
 
-/// The middle one of its three extents.
-double breadth_of(const Region& bounds) {
-  const Vec3 extents = bounds.max - bounds.min;
+/// The middle one of its three extents. Along a collapsed axis everything is endless.
+double breadth_of(const Region& bounds, const Grid& grid) {
+  Vec3 extents = bounds.max - bounds.min;
+  for (int a = 0; a < 3; ++a) extents[a] = grid[a].collapsed() ? kInfinity : extents[a];
   return std::clamp(extents[0], std::min(extents[1], extents[2]), std::max(extents[1], extents[2]));
 }
 
@@ -178,8 +179,8 @@ class RayBundle {
       counted += weight * square(crossing.normal[axis]);
     }
     if (std::abs(crossing.normal[axis_]) >= 1 - 1e-12) return;
-    found.slanted += counted;
-    found.inverse_breadth += counted / breadth_of(crossing.owner->bounds);
+    found.slanted_share += counted;
+    found.inverse_breadth += counted / breadth_of(crossing.owner->bounds, scene_.grid());
   }
 
   const Scene& scene_;
@@ -197,14 +198,14 @@ Mixture combine(const std::array<Mixture, 3>& by_axis) {
   Mixture mixture;
   for (const Mixture& along : by_axis) {
     mixture.normal_squared = mixture.normal_squared + along.normal_squared;
-    mixture.slanted += along.slanted;
+    mixture.slanted_share += along.slanted_share;
     mixture.inverse_breadth += along.inverse_breadth;
   }
-  if (mixture.slanted > 0) mixture.inverse_breadth /= mixture.slanted;
+  if (mixture.slanted_share > 0) mixture.inverse_breadth /= mixture.slanted_share;
   const double crossings = dot(mixture.normal_squared, {1, 1, 1});
   if (crossings > 0) {
     mixture.normal_squared = (1 / crossings) * mixture.normal_squared;
-    mixture.slanted /= crossings;
+    mixture.slanted_share /= crossings;
   }
 
   double total = 0;

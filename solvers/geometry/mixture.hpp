@@ -16,7 +16,7 @@ struct Mixture {
   std::vector<Part> parts;
   /// The mean squares of the components of the interfaces' normal: they sum to 1, or all are 0.
   Vec3 normal_squared{};
-  double slanted = 0;  ///< The share of those interfaces whose normal lies along no axis.
+  double slanted_share = 0;  ///< The share of those interfaces whose normal lies along no axis.
   /// Over the same interfaces, the mean of 1 / breadth of their solids: 1 / diameter for a ball or a rod.
   double inverse_breadth = 0;
 

@@ -46,6 +46,7 @@ BuiltScenario build_scenario(Description& description, Origin& origin, const Fil
     origin.throw_errors();
     return built;
   }
+  find_dipoles_at_faces(draft);
   if (draft.medium_known() && draft.sources_known && scenario.numerics_version > 1)
     physics.choose_layers(scenario);
   resolve_waves(draft);

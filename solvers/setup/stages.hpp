@@ -24,6 +24,7 @@ void resolve_losses(Draft& draft);
 void resolve_conductors(Draft& draft);
 /// See FirstRun::time_step.
 void resolve_time(Draft& draft, double first_time_step);
+void find_dipoles_at_faces(Draft& draft);
 /// What sources need of the medium and the time step: their waves, and the ports' modes.
 void resolve_waves(Draft& draft);
 /// Takes the place of all that follows, for Purpose::modes.

@@ -91,7 +91,7 @@ def width_of_a_rod(index, size):
     return 4 * RADIUS / size * np.sum(abs(terms) ** 2)
 
 
-@pytest.mark.parametrize(("cells", "bound"), [(16, 0.005), (64, 0.002)])
+@pytest.mark.parametrize(("cells", "bound"), [(32, 0.0025), (64, 0.002)])
 @pytest.mark.parametrize(
     "material",
     [
@@ -110,6 +110,45 @@ def test_a_thin_rod_scatters_as_its_series_says(material, cells, bound):
         rod(RADIUS, "body"), material, [size / 2, size, 1.2 * size], cells, 0, 120
     )
     assert widths[1] == pytest.approx(width_of_a_rod(index, size), rel=bound, abs=0)
+
+
+def purcell_in_a_rod(index, size, radius):
+    """Of a radial line dipole, so far from the axis as a share of the rod's radius."""
+    n = np.arange(-40, 41)
+    outer, slope = hankel1(n, size), h1vp(n, size)
+    returned = (hankel1(n, index * size) * slope - h1vp(n, index * size) * outer / index) / (
+        jvp(n, index * size) * outer / index - jv(n, index * size) * slope
+    )
+    place = index * size * radius
+    return 1 + 2 * np.sum(returned * (n * jv(n, place) / place) ** 2).real
+
+
+@pytest.mark.parametrize("cells_deep", [1.5, 2.3, 3.5])
+@pytest.mark.parametrize("degrees", [0, 12, 25, 45])
+def test_a_dipole_just_inside_a_rod_has_its_purcell_factor(cells_deep, degrees):
+    """The factor is about 0.03, so an error of 10% is 0.003 of the power in the open material."""
+    size, cells, frequency = 1.216, 23, 1.216 * c / (2 * np.pi * RADIUS)
+    way = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), 0])
+    radius = 1 - cells_deep / cells
+    corner = np.array([1.5, 1.5, 0]) * RADIUS
+    job = {
+        "physics": "maxwell",
+        "grid": {"min": -corner, "max": corner, "spacing": RADIUS / cells},
+        "materials": {"body": {"index": 3.4757}},
+        "geometry": [rod(RADIUS, "body")],
+        "sources": [dipole(radius * RADIUS * way, way, pulse(0.88 * frequency, 1.14 * frequency))],
+        "monitors": {"dipole": {"type": "emission", "frequencies": [frequency]}},
+    }
+    purcell = undula.Job(job, "cpu").run()["dipole"].purcell.item()
+    assert purcell == pytest.approx(purcell_in_a_rod(3.4757, size, radius), rel=0.1)
+
+
+def test_a_flat_job_does_not_depend_on_how_far_a_shape_extends_out_of_its_plane():
+    short, long = (
+        scattered_by(rod(RADIUS, "body") | {"height": height}, {"index": 3}, [0.5, 1], 12, 0, 200)
+        for height in (RADIUS / 10, 10 * RADIUS)
+    )
+    np.testing.assert_array_equal(short, long)
 
 
 @pytest.mark.parametrize("permittivity", [1.01, 12, 1e4])

@@ -35,11 +35,13 @@ struct Domain {
   bool metal_cuts_cells = false;    ///< It may; that takes a shorter time step.
   Shared<WireFactors> round_wires;  ///< Null if no wire has a radius.
   std::vector<Load> loads;          ///< The ports' resistors too.
-  Band band;                        ///< Of all the sources.
-  bool measures_energy = false;     ///< Known before the monitors are, since it can decide the scheme.
-  bool varies_density = false;      ///< A gradient by a density can too.
-  bool measures_flow = false;       ///< And so can a monitor of a fluid's velocity.
-  bool is_nonlinear = false;        ///< Whether any material is.
+  /// The point currents of all shots that have a slanted face near them; see maxwell::SlantedFaces.
+  std::vector<Vec3> dipoles_at_faces;
+  Band band;                     ///< Of all the sources.
+  bool measures_energy = false;  ///< Known before the monitors are, since it can decide the scheme.
+  bool varies_density = false;   ///< A gradient by a density can too.
+  bool measures_flow = false;    ///< And so can a monitor of a fluid's velocity.
+  bool is_nonlinear = false;     ///< Whether any material is.
 
   int bytes_per_value() const { return precision == Precision::float32 ? 4 : 8; }
   /// Whether its sources and traces are warped; see TimeWarp. At order 2 the errors in time and in space

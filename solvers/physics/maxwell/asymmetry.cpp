@@ -96,7 +96,7 @@ class MirrorComparison {
                                  [&](const auto& a, const auto& b) { return !differ(a, b, tolerance); });
     };
     const auto is_cut_by_a_curve = [](const View& view, const Index3& point) {
-      return mixture_at(view.scene, point, {}).slanted > 0;
+      return mixture_at(view.scene, point, {}).slanted_share > 0;
     };
     return exceed(kFacets) ||
            (exceed(kRounding) && !is_cut_by_a_curve(here, node) && !is_cut_by_a_curve(there, image));

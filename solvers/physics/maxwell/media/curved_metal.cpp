@@ -88,7 +88,7 @@ class CurvedMetal::Neighbours {
       edge = {Edge::kTakes, material, share, 1};
     }
     if (edge.metal < 0 || cell.parts.size() == 1) return edge;
-    if (cell.slanted == 0 || cell.normal_squared[component_] == 0) return {};
+    if (cell.slanted_share == 0 || cell.normal_squared[component_] == 0) return {};
     edge.length = 0;
     for (const auto& [material, share] : materials_along_edge(scene_, point, component_))
       edge.length += material == edge.metal ? share : 0;

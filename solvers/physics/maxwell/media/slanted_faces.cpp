@@ -46,6 +46,29 @@ SlantedFaces::SlantedFaces(const Scenario& scenario) : grid_(scenario.grid), mat
   is_present_ = scenario.numerics_version > 1 && grid_.dimensions() > 1 &&
                 std::ranges::count_if(permittivities_, [](double value) { return value > 0; }) > 1 &&
                 std::ranges::any_of(scenario.geometry, may_be_slanted);
+  for (Vec3 place : scenario.dipoles_at_faces) {
+    for (int a = 0; a < 3; ++a) place[a] = grid_[a].collapsed() ? 0 : grid_[a].index_of(place[a]);
+    dipoles_.push_back(place);
+  }
+  std::ranges::sort(dipoles_);
+}
+
+double SlantedFaces::clearance_at(const Site& edge) const {
+  constexpr double kCellsOfFading = 2;
+  Vec3 place{};
+  for (int a = 0; a < 3; ++a)
+    place[a] = grid_[a].collapsed() ? 0 : static_cast<double>(original_of(grid_[a], edge.halves[a])) / 2;
+  const auto period_of = [&](int a) { return grid_[a].periodic() ? static_cast<double>(grid_[a].cells) : 0; };
+  double nearest = kCellsAroundDipole;
+  for (const double x : {place[0] - period_of(0), place[0], place[0] + period_of(0)}) {
+    for (auto dipole = std::ranges::lower_bound(dipoles_, Vec3{x - nearest, 0, 0});
+         dipole != dipoles_.end() && (*dipole)[0] < x + nearest; ++dipole) {
+      Vec3 way = *dipole - Vec3{x, place[1], place[2]};
+      for (const int a : {1, 2}) way[a] = period_of(a) > 0 ? std::remainder(way[a], period_of(a)) : way[a];
+      nearest = std::min(nearest, norm(way));
+    }
+  }
+  return std::max(1 - (kCellsAroundDipole - nearest) / kCellsOfFading, 0.0);
 }
 
 const Mixture& SlantedFaces::measured(const Scene& scene, Site edge) const {
@@ -61,9 +84,10 @@ double SlantedFaces::share_at(const Scene& scene, const Site& edge, int material
 }
 
 std::optional<SlantedFaces::Face> SlantedFaces::face_at(const Scene& scene, const Site& edge) const {
-  constexpr double kLeastFullSlant = 0.1;  // in radians
+  // Nearer to an axis than this, in radians, the diagonal has little error and the fold would ripple most.
+  constexpr double kLeastFullSlant = 0.2;
   const Mixture& cell = measured(scene, edge);
-  if (cell.parts.size() != 2 || cell.slanted == 0) return std::nullopt;
+  if (cell.parts.size() != 2 || cell.slanted_share == 0) return std::nullopt;
   const auto [light, dense] =
       std::ranges::minmax(cell.parts[0], cell.parts[1], {},
                           [&](const Mixture::Part& part) { return permittivities_[part.material]; });
@@ -86,7 +110,8 @@ std::optional<SlantedFaces::Face> SlantedFaces::face_at(const Scene& scene, cons
   return Face{dense.material,
               light.material,
               cell.normal_squared,
-              square(cell.slanted) * std::min(along * (1 - along) / square(kLeastFullSlant), 1.0),
+              clearance_at(edge) * square(cell.slanted_share) *
+                  std::min(along * (1 - along) / square(kLeastFullSlant), 1.0),
               fit * dense.share * light.share * harmonic_mean * (1 - square(smallness)),
               smallness};
 }
@@ -127,10 +152,10 @@ void SlantedFaces::take(const Scene& scene, const Site& edge, int axis, Mixture&
 }
 
 void SlantedFaces::settle_debts(Mixture& mixture) const {
-  const auto held_density = [&](const Mixture::Part& part) {
+  const auto permittivity_held = [&](const Mixture::Part& part) {
     return part.share > 0 ? permittivities_[part.material] : -1;
   };
-  Mixture::Part& payer = *std::ranges::max_element(mixture.parts, {}, held_density);
+  Mixture::Part& payer = *std::ranges::max_element(mixture.parts, {}, permittivity_held);
   for (const auto& [material, share] : mixture.parts) {
     if (share >= 0 || permittivities_[payer.material] == 0) continue;
     payer.share += share * std::min(permittivities_[material] / permittivities_[payer.material], 1.0);

@@ -21,6 +21,8 @@ class SlantedFaces {
  public:
   /// How many cells around an edge the scene must show.
   static constexpr int kReach = 3;
+  /// The field ripples for two cells behind a folded face, so this near to a dipole the fold fades out.
+  static constexpr int kCellsAroundDipole = 5;
 
   explicit SlantedFaces(const Scenario& scenario);
 
@@ -35,6 +37,8 @@ class SlantedFaces {
   /// The result lasts until the next call.
   const Mixture& measured(const Scene& scene, Site edge) const;
   double share_at(const Scene& scene, const Site& edge, int material) const;
+  /// From 0 beside a dipole to 1 far from any.
+  double clearance_at(const Site& edge) const;
   std::optional<Face> face_at(const Scene& scene, const Site& edge) const;
   /// The part of its gift that an edge hands along an axis. It is negative towards lower indices.
   double part_along(const Scene& scene, const Site& edge, const Face& face, int axis) const;
@@ -46,6 +50,7 @@ class SlantedFaces {
   const Grid& grid_;
   const std::vector<Material>& materials_;
   std::vector<double> permittivities_;  ///< By material, in the band; 0 for one that is no plain dielectric.
+  std::vector<Vec3> dipoles_;           ///< As fractional indices, in order.
   bool is_present_ = false;
 };
 
