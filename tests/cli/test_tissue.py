@@ -15,8 +15,8 @@ BURST = {"type": "burst", "frequency": 1e6, "cycles": 8}
 
 def harmonics_at(share, cells, count, order=8, **loss):
     distance = share * SHOCK_DISTANCE
-    job = tone(WATER | {"b_over_a": 5} | loss, distance + 1e-3, 5e6, cells)
-    job["grid"]["order"] = order
+    job = tone(WATER | {"b_over_a": 5} | loss, distance + 1e-3, 5e6, cells or 1)
+    job["grid"] |= {"order": order} | ({} if cells else {"spacing": "auto"})
     place = {"min": [0, 0, distance], "max": [0, 0, distance], "fields": ["p"]}
     job["monitors"] = {
         "tones": {"type": "dft", "frequencies": 1e6 * np.arange(1, count + 1)} | place,
@@ -26,7 +26,10 @@ def harmonics_at(share, cells, count, order=8, **loss):
     return abs(results["tones"].p.values.ravel()) / 5e6, results["lowest"].p.item() / 5e6
 
 
-@pytest.mark.parametrize(("share", "cells", "order"), [(0.3, 20, 8), (0.9, 60, 8), (0.6, 80, 4)])
+@pytest.mark.parametrize(
+    ("share", "cells", "order"),
+    [(0.3, 20, 8), (0.9, 60, 8), (0.6, 80, 4), (0.3, None, 8), (0.6, None, 8), (0.9, None, 8)],
+)
 def test_harmonics_grow_as_fubini_says(share, cells, order):
     got, lowest = harmonics_at(share, cells, 3, order)
     n = np.arange(1, 4)

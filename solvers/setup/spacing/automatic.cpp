@@ -41,6 +41,34 @@ std::optional<double> radius_of(const Shape& shape) {
   return std::nullopt;
 }
 
+/// How many of its shock distances the plane wave of the strongest transducer would go to cross the grid.
+double shock_distances(const Scenario& scenario) {
+  double pressure = 0;
+  for (const Source& source : scenario.sources) {
+    if (source.excitation == Excitation::transducer)
+      pressure = std::max(pressure, std::abs(source.amplitude));
+  }
+  double steepening = 0;
+  for (const Material& material : scenario.materials) {
+    material.for_each_extreme([&](const Substance& substance) {
+      if (substance.nonlinearity > 0)
+        steepening =
+            std::max(steepening, substance.nonlinearity / (substance.density * std::pow(substance.vp, 3)));
+    });
+  }
+  const Region all = scenario.grid.region();
+  return steepening * pressure * 2 * kPi * scenario.band.peak * norm(all.max - all.min);
+}
+
+/// Three harmonics are good to 2% on 20 cells a wavelength at 0.3 of the shock distance, and on 60 from 0.9
+/// on.
+double spacing_for_shocks(const Scenario& scenario) {
+  const double distances = shock_distances(scenario);
+  if (distances < 0.3) return kInfinity;
+  return make_physics(scenario)->shortest_wavelength(scenario.band.peak) /
+         (60 * std::min(distances / 0.9, 1.0));
+}
+
 double mechanical_spacing(const Scenario& scenario, double path) {
   constexpr std::array kCellsWhenUniform{20.0, 7.0, 5.0, 4.5};
   // Interfaces and free surfaces are of the second order, whatever the differences are.
@@ -62,7 +90,8 @@ double mechanical_spacing(const Scenario& scenario, double path) {
   const double finer =
       std::max((scenario.is_nonlinear ? 5 : kFinerForTones) * scenario.band.peak / scenario.band.high, 1.0);
   const double for_waves =
-      std::min(wavelength / (finer * cells), spacing_for_path(scenario, wavelength, path));
+      std::min({wavelength / (finer * cells), spacing_for_path(scenario, wavelength, path),
+                spacing_for_shocks(scenario)});
   double spacing = for_waves;
   for (const Solid& solid : scenario.geometry)
     spacing = std::min(spacing, radius_of(solid.shape).value_or(kInfinity) / kCellsInRadius);
