@@ -25,7 +25,7 @@ def open_modes(path: str | os.PathLike[str]) -> dict[str, xr.Dataset]:
 
 
 def _plane_in(group: h5py.Group) -> xr.Dataset:
-    def read(name: str, *axes: str) -> xr.Variable:
+    def read(name: str, *axes: str) -> xr.Variable:  # type: ignore[type-arg, unused-ignore]
         return xr.Variable(axes, group[name][()], attributes(group[name]))
 
     plane = xr.Dataset(

@@ -40,7 +40,7 @@ class _MonitorBackend(BackendEntrypoint):
         return xr.Dataset(variables, attrs=attributes(group)).set_coords(sorted(coordinates))
 
 
-def _variable(dataset: h5py.Dataset, path: Path, stamp: Stamp) -> xr.Variable:
+def _variable(dataset: h5py.Dataset, path: Path, stamp: Stamp) -> xr.Variable:  # type: ignore[type-arg, unused-ignore]
     axes = _axis_names(dataset, path)
     if not axes:
         return xr.Variable((), dataset[()], attributes(dataset))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import xarray as xr
+
 from undula.errors import ResultsError
 from undula.file_names import FileNames
 from undula.model import read_model
@@ -14,6 +16,7 @@ from undula.plots.gif import Animation, save_gif
 from undula.plots.model import draw_model
 from undula.plots.outlines import Outlines
 from undula.plots.sections import z_is_depth
+from undula.plots.temperature import draw_temperature
 from undula.plots.timing import draw_timing
 from undula.results import Results
 from undula.summary import Summary, facts, network_facts, phases, warning_lines
@@ -35,6 +38,7 @@ def write_report(results: Results, note: Callable[[str], None]) -> Iterator[Path
     summary = report.add_overview()
     yield from report.add_model()
     yield from report.add_monitors(summary)
+    yield from report.add_temperature()
     yield from report.add_timing(summary)
     title = f"Undula report: {results.directory.name}"
     with report.written.writing(report.page):
@@ -122,6 +126,27 @@ class _Report:
                             save(drawn.figure, title, path)
                     chapter.pictures.append((path, title))
             yield from (path for path, _ in chapter.pictures)
+
+    def add_temperature(self) -> Iterator[Path]:
+        stored = self._results.directory / "temperature.nc"
+        if not stored.exists():
+            return
+        chapter = self._begin("Temperature and dose")
+        if stored.stat().st_mtime < stored.with_name("results.h5").stat().st_mtime:
+            chapter.warnings.append(f"{stored.name} is older than these results.")
+        try:
+            warmed = xr.load_dataset(stored, engine="h5netcdf", decode_timedelta=False)
+            warmed = warmed[["peak_temperature", "dose", "hottest"]]
+        except (OSError, KeyError, ValueError) as error:
+            self._leave_out(chapter, f"{stored.name} is not a result of pennes: {error}")
+            return
+        with plain_style():
+            for drawn in draw_temperature(warmed, self._outlines):
+                path = self.folder / self._stills.claim("temperature", *drawn.name)
+                with self.written.writing(path):
+                    save(drawn.figure, drawn.title, path)
+                chapter.pictures.append((path, drawn.title))
+                yield path
 
     def add_timing(self, summary: Summary) -> Iterator[Path]:
         chapter = self._begin("Where the time went")

@@ -180,7 +180,6 @@ def test_the_transducer_hears_the_crack_and_the_back_wall(tmp_path):
 def figure_printed_by(script, folder):
     command = [sys.executable, ROOT / "examples" / script]
     printed = subprocess.check_output(command, cwd=folder, text=True)
-    assert len(list(folder.glob("*.png"))) == 1
     return float(printed.split()[1])
 
 
@@ -190,10 +189,13 @@ def test_the_liver_burns(tmp_path):
         assert float(results["heat"].heating.max()) == pytest.approx(33e6, rel=0.02)
     assert_drawn(output, "heat_heating", "beam_intensity", "tension_p", "harmonics_p")
     assert figure_printed_by("tissue_heating/warm_liver.py", tmp_path) == pytest.approx(61, abs=0.5)
+    assert undula("report", output).stderr == ""
+    assert_drawn(output, "temperature_temperature", "temperature_dose", "temperature_hottest")
 
 
 def test_time_reversal_finds_the_vessels(tmp_path):
     assert figure_printed_by("time_reversal/reverse_time.py", tmp_path) < 4.5
+    assert len(list(tmp_path.glob("*.png"))) == 1
 
 
 def test_no_example_goes_untested():
