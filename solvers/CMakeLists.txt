@@ -19,7 +19,8 @@ undula_library(numerics
           numerics/signals/harmonic_inversion.cpp
           numerics/signals/resampling_filter.cpp numerics/signals/signal.cpp
           numerics/signals/stepped_waveform.cpp numerics/signals/table_band.cpp numerics/signals/table_refining.cpp
-          numerics/signals/thinning.cpp numerics/signals/time_warp.cpp numerics/signals/transform_error.cpp
+          numerics/signals/thinning.cpp numerics/signals/time_warp.cpp numerics/signals/trace_pencil.cpp
+          numerics/signals/transform_error.cpp
           numerics/space/absorbing_layer.cpp numerics/space/aperture.cpp numerics/space/condensed_line.cpp
           numerics/space/differences.cpp numerics/space/grading.cpp numerics/space/interpolation.cpp
           numerics/space/lattice_potential.cpp numerics/space/stretched_layer.cpp
@@ -32,7 +33,7 @@ target_compile_options(undula_algebra PRIVATE -O2 ${UNDULA_EIGEN_OPTIONS} $<$<CX
 target_sources(undula_numerics PRIVATE $<TARGET_OBJECTS:undula_algebra>)
 # These are written for vectors.
 set_source_files_properties(numerics/signals/table_band.cpp numerics/signals/thinning.cpp numerics/signals/time_warp.cpp
-  PROPERTIES COMPILE_OPTIONS -O3)
+  numerics/signals/trace_pencil.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 undula_library(geometry
   SOURCES geometry/cell_span.cpp geometry/dispersive_parts.cpp geometry/footprint.cpp geometry/material_map.cpp

@@ -22,6 +22,26 @@ def test_a_short_run_gives_the_modes_of_a_disk_and_draws_them(tmp_path):
     assert "modes_resonances.png" in undula("report", output).stdout
 
 
+def test_one_point_finds_the_sharp_modes_of_a_crowded_disk_in_a_short_run(tmp_path):
+    job = disk_job(cells=24) | {"materials": {"disk": {"index": 2.8}}}
+    job["sources"][0] |= {"position": [-4.3e-7, 6.5e-7, 0], "waveform": pulse(1.6e14, 2.16e14)}
+    job["monitors"]["modes"]["positions"] = [[-6.3e-7, 6.4e-7, 0]]
+    short, long = (
+        datasets(run(tmp_path, job | {"time": {"duration": duration}}, name=str(duration)))
+        for duration in (4.2e-13, 6e-12)
+    )
+    for order in (7, 8, 9):
+        size = disk_resonance(2.8, order, (order + 2.8) / 2.8)
+        frequency, q = size.real * c / 2e-6 / np.pi, -size.real / (2 * size.imag)
+        found = []
+        for modes in (short, long):
+            near = abs(modes["modes/frequency"] / frequency - 1) < 0.01
+            found.append(modes["modes/q"][np.argmax(modes["modes/amplitude"] * near)])
+            assert near.any()
+        assert found[0] == pytest.approx(found[1], rel=0.03)
+        assert found[0] == pytest.approx(q, rel=0.15)
+
+
 def room(**losses):
     return {
         "physics": "acoustic",

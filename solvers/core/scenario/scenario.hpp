@@ -22,6 +22,13 @@ struct Probe {
   std::vector<Vec3> offsets;  ///< One for each field.
   Spread spread = Spread::fixed;
   std::shared_ptr<const Terrain> ground{};  ///< If they keep their depth under it as they move.
+  std::vector<Vec3> companions{};           ///< Sampled after the positions, for the monitor's own use.
+
+  std::vector<Vec3> sampled() const {
+    std::vector<Vec3> all = positions;
+    all.insert(all.end(), companions.begin(), companions.end());
+    return all;
+  }
 };
 
 /// The nodes of a region.

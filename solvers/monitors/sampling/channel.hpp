@@ -83,7 +83,7 @@ Channel<Real> probe_channel(const Context& context, const Observable<Real>& obse
                             const Probe& probe, const Vec3& offset) {
   SamplePoints mine;
   std::vector<int> owners;
-  for (const Vec3& listed : probe.positions) {
+  for (const Vec3& listed : probe.sampled()) {
     const Vec3 position = context.scenario.whole_grid().region().clamp(listed + offset);
     owners.push_back(context.decomposition.owner_of(position));
     if (owners.back() != context.communicator.rank()) continue;

@@ -17,32 +17,42 @@ struct Resonance {
   double error = 0;
 };
 
-/// Traces from the monitor's start on. Each is divided by the peak that any with its unit has ever had.
+/// Traces from the monitor's start on. Each is divided by the peak that any with its unit has ever had at the
+/// given points.
 struct ScaledTraces {
   std::vector<std::vector<double>> values;
   std::vector<double> scales;
+  std::vector<std::vector<double>> companions;
 };
 
 template <class Real>
 ScaledTraces scaled_traces(const Physics& physics, const MonitorRequest& request,
                            const std::vector<std::vector<Real>>& records, Index points) {
+  const Index given = std::ssize(std::get<Probe>(request.points).positions);
+  const auto peak_at = [&](std::size_t n, Index point) {
+    double peak = 0;
+    for (Index at = point; at < std::ssize(records[n]); at += points)
+      peak = std::max<double>(peak, std::abs(records[n][at]));
+    return peak;
+  };
   std::map<std::string, double> peaks;
   const auto peak_of_field = [&](std::size_t n) -> double& {
     return peaks[monitored_fields(physics)[request.fields[n]].unit];
   };
   for (std::size_t n = 0; n < records.size(); ++n) {
-    double& peak = peak_of_field(n);
-    for (const Real value : records[n]) peak = std::max<double>(peak, std::abs(value));
+    for (Index point = 0; point < given; ++point)
+      peak_of_field(n) = std::max(peak_of_field(n), peak_at(n, point));
   }
   ScaledTraces traces;
   for (std::size_t n = 0; n < records.size(); ++n) {
-    const double peak = peak_of_field(n);
-    for (Index point = 0; point < points && peak > 0; ++point) {
-      std::vector<double>& trace = traces.values.emplace_back();
+    for (Index point = 0; point < points && peak_of_field(n) > 0; ++point) {
+      // A loud companion must not drown the given points.
+      const double peak = std::max(peak_of_field(n), peak_at(n, point));
+      std::vector<double>& trace = (point < given ? traces.values : traces.companions).emplace_back();
       for (Index at = request.first_step / request.every * points + point; at < std::ssize(records[n]);
            at += points)
         trace.push_back(records[n][at] / peak);
-      traces.scales.push_back(peak);
+      if (point < given) traces.scales.push_back(peak);
     }
   }
   return traces;
@@ -62,8 +72,10 @@ std::vector<Resonance> resonances_in(const ScaledTraces& traces, const Scenario&
     return 2 * kPi * interval * (scenario.warps_time() ? stepped_frequency(frequency, step) : frequency);
   };
   const std::vector<std::span<const double>> spans(traces.values.begin(), traces.values.end());
+  const std::vector<std::span<const double>> companions(traces.companions.begin(), traces.companions.end());
   std::vector<std::pair<double, Resonance>> by_strength;
-  for (const Harmonic& tone : harmonics_of(spans, {turn_at(request.band[0]), turn_at(request.band[1])})) {
+  for (const Harmonic& tone :
+       harmonics_of(spans, {turn_at(request.band[0]), turn_at(request.band[1])}, companions)) {
     std::complex<double> omega = tone.turn / interval;
     if (scenario.warps_time()) omega = 2 / step * std::sin(omega * step / 2.0);
     const auto loudest =

@@ -10,6 +10,7 @@
 #include "solvers/numerics/signals/signal.hpp"
 #include "solvers/physics/cuts/substance_finder.hpp"
 #include "solvers/physics/maxwell/waves/grid_waves.hpp"
+#include "solvers/physics/wavelengths.hpp"
 #include "solvers/setup/places.hpp"
 
 namespace undula {
@@ -76,6 +77,24 @@ void choose_precision(const Draft& draft, const Cursor& at, double near_field) {
                   error));
 }
 
+/// Points within a wavelength of a few given ones. Modes of nearly one frequency differ from place to place.
+std::vector<Vec3> companions_of(std::span<const Vec3> positions, const Scenario& scenario) {
+  constexpr std::size_t kPointsInAll = 16;
+  // Multiples of these fall evenly in a cube, and on no plane of symmetry.
+  constexpr Vec3 kStrides{0.8191725134, 0.6710436067, 0.5497004779};
+  const double reach = worst_sampled_wavelength(scenario).wavelength;
+  std::vector<Vec3> companions;
+  for (std::size_t n = positions.size(); n < kPointsInAll && !positions.empty(); ++n) {
+    const Vec3& given = positions[n % positions.size()];
+    const Region around = scenario.grid.region().clip(Region{given, given}.grown({reach, reach, reach}));
+    Vec3& companion = companions.emplace_back();
+    for (int a = 0; a < 3; ++a)
+      companion[a] =
+          std::lerp(around.min[a], around.max[a], std::fmod(static_cast<double>(n) * kStrides[a], 1));
+  }
+  return companions;
+}
+
 }  // namespace
 
 std::optional<double> resolve_resonances(const Draft& draft, const Cursor& at, ResonancesEntry& given,
@@ -84,10 +103,12 @@ std::optional<double> resolve_resonances(const Draft& draft, const Cursor& at, R
   const Scenario& scenario = draft.scenario;
   if (given.ways() != 1 && at.given())
     at.error("give this monitor its points in exactly one of 'positions', 'line', 'grid' and 'table'");
-  const Probe probe{points_in_grid(draft, at, given), std::vector<Vec3>(given.fields.size())};
+  Probe probe{points_in_grid(draft, at, given), std::vector<Vec3>(given.fields.size())};
   if (probe.positions.size() * given.fields.size() > kMostTraces)
     at.error(fmt::format("this monitor has {} traces, and the most are {}; a few points are enough",
                          probe.positions.size() * given.fields.size(), kMostTraces));
+  if (draft.medium_known() && draft.sources_known && scenario.band.high > 0)
+    probe.companions = companions_of(probe.positions, scenario);
   request.points = probe;
   request.most_modes = given.modes;
   if (!draft.time_known || !draft.sources_known || !at.given()) return std::nullopt;
