@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import xarray as xr
+from matplotlib.figure import Figure
 
 from undula.errors import ResultsError
 from undula.file_names import FileNames
@@ -97,9 +98,8 @@ class _Report:
             self._leave_out(chapter, str(error))
             return
         self._outlines = Outlines([*model.monitored, *model.slices.values()])
-        path = self.folder / self._stills.claim("model")
-        with plain_style(), self.written.writing(path):
-            save(draw_model(model), "Model", path)
+        with plain_style():
+            path = self._save_still(draw_model(model), "Model", "model")
         chapter.pictures.append((path, "The materials, sources, monitors and absorbing layers"))
         yield path
 
@@ -121,9 +121,7 @@ class _Report:
                         with self.written.writing(path):
                             save_gif(drawn, title, path)
                     else:
-                        path = self.folder / self._stills.claim(name, *drawn.name)
-                        with self.written.writing(path):
-                            save(drawn.figure, title, path)
+                        path = self._save_still(drawn.figure, title, name, *drawn.name)
                     chapter.pictures.append((path, title))
             yield from (path for path, _ in chapter.pictures)
 
@@ -142,9 +140,7 @@ class _Report:
             return
         with plain_style():
             for drawn in draw_temperature(warmed, self._outlines):
-                path = self.folder / self._stills.claim("temperature", *drawn.name)
-                with self.written.writing(path):
-                    save(drawn.figure, drawn.title, path)
+                path = self._save_still(drawn.figure, drawn.title, "temperature", *drawn.name)
                 chapter.pictures.append((path, drawn.title))
                 yield path
 
@@ -154,9 +150,8 @@ class _Report:
         if not spent:
             chapter.notes.append("Not recorded: a run writes its times when it ends.")
             return
-        path = self.folder / self._stills.claim("timing")
-        with plain_style(), self.written.writing(path):
-            save(draw_timing(spent), "Where the time went", path)
+        with plain_style():
+            path = self._save_still(draw_timing(spent), "Where the time went", "timing")
         chapter.notes.append(
             "Bars are means over the ranks; whiskers run from the least to the most. "
             "Hidden work went on behind the computing."
@@ -166,6 +161,12 @@ class _Report:
         )
         chapter.pictures.append((path, described))
         yield path
+
+    def _save_still(self, figure: Figure, title: str, *name: str) -> Path:
+        path = self.folder / self._stills.claim(*name)
+        with self.written.writing(path):
+            save(figure, title, path)
+        return path
 
     def _begin(self, title: str) -> Chapter:
         self.chapters.append(Chapter(title))
