@@ -36,8 +36,8 @@ def test_one_point_finds_the_sharp_modes_of_a_crowded_disk_in_a_short_run(tmp_pa
         found = []
         for modes in (short, long):
             near = abs(modes["modes/frequency"] / frequency - 1) < 0.01
-            found.append(modes["modes/q"][np.argmax(modes["modes/amplitude"] * near)])
             assert near.any()
+            found.append(modes["modes/q"][np.argmax(modes["modes/amplitude"] * near)])
         assert found[0] == pytest.approx(found[1], rel=0.03)
         assert found[0] == pytest.approx(q, rel=0.15)
 

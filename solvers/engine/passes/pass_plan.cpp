@@ -40,7 +40,8 @@ class MarkCounter {
     // Each field may have an offset of its own.
     const bool together =
         std::equal(probe->offsets.begin() + 1, probe->offsets.end(), probe->offsets.begin());
-    const std::size_t places = probe->sampled().size() * (together ? 1 : probe->offsets.size());
+    const std::size_t places =
+        (probe->positions.size() + probe->companions.size()) * (together ? 1 : probe->offsets.size());
     return std::min(around({Vec3{}, Vec3{}}) * static_cast<double>(places), all());
   }
 

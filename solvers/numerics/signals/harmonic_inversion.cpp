@@ -55,9 +55,9 @@ std::vector<Harmonic> surest_harmonics(SampledTraces traces, SampledTraces compa
   // A longer stretch resolves enough by itself, and the work grows as its square.
   constexpr Index kMostSamplesForWide = 8192;
   std::vector<Harmonic> square = confirmed_harmonics(traces, samples, turns, 1);
+  if (traces.size() + companions.size() < kFewestForWide || samples > kMostSamplesForWide) return square;
   std::vector<std::span<const double>> all(traces.begin(), traces.end());
   all.insert(all.end(), companions.begin(), companions.end());
-  if (all.size() < kFewestForWide || samples > kMostSamplesForWide) return square;
   std::vector<Harmonic> wide = confirmed_harmonics(all, samples, turns, kWideAspect);
   for (Harmonic& tone : wide) tone.amplitudes.resize(traces.size());
   double peak = 0;
