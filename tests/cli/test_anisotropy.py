@@ -70,27 +70,36 @@ def test_a_matrix_or_a_model_gives_what_thomsens_parameters_do():
         assert misfit(traces(got), wanted) < 1e-4
 
 
-@pytest.mark.parametrize(("tilt", "most"), [(0, 0.03), (35, 0.2)])
-def test_p_waves_along_the_axis_have_their_own_q(tilt, most):
-    axis = turn(tilt)[:, 2]
+@pytest.mark.parametrize(("tilt", "heading"), [(0, 0), (35, 35), (90, 90), (-55, 35)])
+def test_p_waves_along_and_across_the_axis_have_their_own_q(tilt, heading):
+    path = turn(heading)[:, 2]
     source = np.array([50.0, 0, 50])
     spectra = []
     for loss in ({}, {"qp": 60, "qs": 30}):
-        job = shot(
-            SHALE | {"tilt": tilt} | loss,
-            100 * np.array([1, 0, 1]) + 1000 * axis,
-            10,
-            source,
-            12,
-            0.55,
-            axis,
-        )
-        got = results_of(job | {"monitors": {"rx": probe(VELOCITY, source + 1000 * axis)}})["rx"]
+        rock = SHALE | {"tilt": tilt} | loss
+        job = shot(rock, 2 * source + 1000 * path, 10, source, 12, 0.55, path)
+        got = results_of(job | {"monitors": {"rx": probe(VELOCITY, source + 1000 * path)}})["rx"]
         spectra.append(
-            abs(np.exp(24j * np.pi * got.time.values) @ traces(got)[:, 0] @ axis)
+            abs(np.exp(24j * np.pi * got.time.values) @ traces(got)[:, 0] @ path)
             * float(got.time[1])
         )
-    assert misfit(np.log(spectra[0] / spectra[1]), np.pi * 12 * 1000 / (3000 * 60)) < most
+    speed = 3000 if tilt == heading else 3000 * np.sqrt(1 + 2 * SHALE["epsilon"])
+    wanted = np.pi * 12 * 1000 / (speed * 60)
+    assert misfit(np.log(spectra[0] / spectra[1]), wanted) < (0.03 if tilt == heading else 0.06)
+
+
+@pytest.mark.parametrize("rock", [SHALE, FRACTURED], ids=["shale", "fractured"])
+@pytest.mark.parametrize("tilt", [35, 90])
+def test_the_losses_turn_with_the_rock(rock, tilt):
+    middle, offset = np.array([404.0, 0, 397]), np.array([240.0, 0, 300])
+    got = []
+    for angle in (tilt, 0):
+        turned = turn(angle)
+        lossy = rock | {"qp": 16, "qs": 8} | ({"tilt": angle} if angle else {})
+        job = shot(lossy, [800, 0, 800], 10, middle, 5, 0.9, turned @ FORCE)
+        job["monitors"] = {"rx": probe(VELOCITY, middle + turned @ offset, every="4 ms")}
+        got.append(traces(results_of(job)["rx"]) @ turned)
+    assert misfit(*got) < 0.003
 
 
 def ground(rock, level=None, cells=1, **more):
@@ -161,6 +170,24 @@ def test_a_patchwork_of_rocks_does_not_grow(walls, is_solid):
     got = traces(results_of(job | {"monitors": {"rx": probe(fields, *places)}})["rx"])
     first, *_, before, last = (np.linalg.norm(part) for part in np.array_split(got, 6))
     assert last < (1.1 * first if walls == "closed" else max(before, 1e-4 * first))
+
+
+@pytest.mark.filterwarnings("ignore::undula.RunWarning")
+@pytest.mark.parametrize("loss", [{}, {"qp": 20, "qs": 10}], ids=["lossless", "lossy"])
+def test_tilted_fibres_beside_soft_ground_and_vacuum_do_not_grow(loss):
+    fibres = np.diag([14.0, 14, 160, 7, 7, 3.5])
+    fibres[:3, :3] += [[0, 7, 6], [7, 0, 6], [6, 6, 0]]
+    rock = {"density": 1600, "stiffness": 1e9 * fibres, "tilt": 45, "azimuth": 30} | loss
+    job = shot(rock, [200, 0, 160], 10, [93, 0, 108], 25, 1, time={"steps": 20000})
+    job["materials"]["soft"] = {"vp": 1500, "vs": 600, "density": 1700}
+    job["boundaries"] = {"all": "free"}
+    job["geometry"] = [
+        {"shape": "sphere", "center": [130, 0, 100], "radius": 35, "material": "soft"},
+        {"shape": "terrain", "height": np.array([12, 47, 23, 38]), "material": "vacuum"},
+    ]
+    job["monitors"] = {"rx": probe(VELOCITY, [125, 0, 95], [50, 0, 60], [150, 0, 140])}
+    first, second, *_, last = map(np.linalg.norm, np.array_split(traces(results_of(job)["rx"]), 4))
+    assert last < 1.2 * max(first, second)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,11 @@ def lossy(job):
     return job
 
 
+def tilted(job):
+    job["materials"]["earth"] |= {"epsilon": 0.2, "gamma": 0.1, "tilt": 35, "azimuth": 20}
+    return job
+
+
 def optical(current):
     source = {"type": "point", "position": micro(-0.62, 0.11, 0), "direction": [0, 1, 1]}
     monitor = CASES["traces"][0]["monitors"]["it"]
@@ -48,6 +53,7 @@ OPERATORS = {
     "force": (solid(**walls(z_min="free")), 12),
     "moment": (solid(source=MOMENT, fields=("sxx", "vx"), **walls(z_min="free")), 12),
     "lossy moment": (lossy(solid(source=MOMENT)), 12),
+    "tilted moment": (tilted(lossy(solid(source=MOMENT, **walls(z_min="free")))), 12),
     "current": (optical("electric"), 2e14),
     "magnetic current": (optical("magnetic"), 2e14),
 }

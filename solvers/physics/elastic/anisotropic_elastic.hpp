@@ -1,43 +1,28 @@
 #pragma once
 
 #include "solvers/physics/elastic/elastic.hpp"
-#include "solvers/physics/elastic/strain_map.hpp"
+#include "solvers/physics/elastic/relative_stiffness.hpp"
 
 namespace undula::elastic {
 
-/// Waves in solids whose speeds depend on the direction; see StrainMap.
-class AnisotropicElastic final : public Elastic {
- public:
-  explicit AnisotropicElastic(const Scenario& scenario);
+/// What upright and tilted solids share: the means of RelativeStiffness over the cells of the grid.
+class AnisotropicElastic : public Elastic {
+ protected:
+  explicit AnisotropicElastic(const Scenario& scenario) : Elastic(scenario, WithoutScheme{}) {}
 
-  WallRule wall_rule(int field, int axis, Side side, bool for_source) const override;
-  int coefficient_count() const override;
-  void write_coefficients(const PointMedium& medium, const Index3& point,
-                          std::span<double> out) const override;
-  DerivativeUse derivative_use(int phase, int axis, int component,
-                               std::span<const double> coefficients) const override;
+  RelativeStiffness relative_at_node(const PointMedium& medium, const Index3& point) const;
+  /// What anisotropy and any free wall multiply the modulus by, of the shear that lacks a grid axis.
+  double factor_on_face(const PointMedium& medium, const Index3& point, int axis) const;
 
-  std::unique_ptr<Sensitivity> sensitivity() const override;
+  /// The strain across a free face is whatever leaves no stress across it. This takes it out of a node's
+  /// stiffness, and out of what its strains count for as a change of volume.
+  void free_the_faces(const Index3& point, Stiffness& stiffness, std::span<double> volume = {}) const;
 
  private:
-  template <int kRadius>
-  void adopt();
-  void add_tilt_fields();
-  /// See TiltRows::Kept. They are the last of the fields.
-  void add_kept_fields();
-  int first_modulus() const;
-
-  /// The mean over the solids in the cell around a site, along the storage axes.
-  StrainMap map_at(const PointMedium& medium, const Index3& point, const Stagger3& stagger) const;
-  void write_node(const PointMedium& medium, const Index3& point, std::span<double> out) const;
-  /// Of the shear that lacks a grid axis.
-  void write_face(const PointMedium& medium, const Index3& point, int axis, std::span<double> out) const;
-
-  bool is_tilted_;
-  int first_tilt_field_ = 0;
+  /// Calls `mix` for each solid in the cell around a site, with its share of the mean so far.
+  template <class Mix>
+  void mix_solids(const PointMedium& medium, const Index3& point, const Stagger3& stagger,
+                  const Mix& mix) const;
 };
-
-std::unique_ptr<Sensitivity> sensitivity_if_upright(const AnisotropicElastic& physics);
-std::unique_ptr<Sensitivity> sensitivity_if_tilted(const AnisotropicElastic& physics);
 
 }  // namespace undula::elastic

@@ -1,6 +1,7 @@
 #include "solvers/physics/elastic/descriptor.hpp"
 
-#include "solvers/physics/elastic/anisotropic_elastic.hpp"
+#include "solvers/physics/elastic/orthotropic_elastic.hpp"
+#include "solvers/physics/elastic/tilted_elastic.hpp"
 #include "solvers/physics/mechanical/anisotropy.hpp"
 #include "solvers/physics/mechanical/face_choices.hpp"
 
@@ -11,8 +12,9 @@ const PhysicsDescriptor& descriptor() {
       .name = "elastic",
       .media = kSolids,
       .make = [](const Scenario& scenario) -> std::unique_ptr<Physics> {
-        if (is_anisotropic(scenario)) return std::make_unique<AnisotropicElastic>(scenario);
-        return std::make_unique<Elastic>(scenario);
+        if (!is_anisotropic(scenario)) return std::make_unique<Elastic>(scenario);
+        if (is_tilted(scenario)) return std::make_unique<TiltedElastic>(scenario);
+        return std::make_unique<OrthotropicElastic>(scenario);
       },
       .order = 4,
       .absorbing_cells = 16,

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solvers/physics/elastic/anisotropic_schemes.hpp"
+#include "solvers/physics/elastic/orthotropic_scheme.hpp"
+#include "solvers/physics/elastic/tilted_schemes.hpp"
 
 namespace undula {
 struct PhysicsDescriptor;
@@ -11,8 +12,7 @@ namespace undula::elastic {
 const PhysicsDescriptor& descriptor();
 
 using Schemes =
-    InstancesOf<ElasticScheme, ElasticScheme<2, MediumForm::dense_relaxing>, OrthotropicScheme<2, false>,
-                OrthotropicScheme<4, false>, OrthotropicScheme<2, true>, OrthotropicScheme<4, true>,
-                TiltScheme<2>, TiltScheme<4>>;
+    InstancesOf<ElasticScheme, ElasticScheme<2, MediumForm::dense_relaxing>, OrthotropicScheme<2>,
+                OrthotropicScheme<4>, StrainScheme<2>, StrainScheme<4>, StressScheme<2>, StressScheme<4>>;
 
 }  // namespace undula::elastic

@@ -56,6 +56,13 @@ struct ElasticScheme : BasicScheme {
     }
   }
 
+  /// Those that the velocities make in a step, times the spacing over the step.
+  template <class Site>
+  static UNDULA_INLINE std::array<typename Site::Pack, 6> strains(const Site& site) {
+    const auto d = derivatives<1>(site);
+    return {d[0][0], d[1][1], d[2][2], d[1][2] + d[2][1], d[0][2] + d[2][0], d[0][1] + d[1][0]};
+  }
+
   /// Twice the strain energy, and rho v(n - 1/2) v(n + 1/2), in the terms of YeeScheme::energy.
   template <class Site, class Cell>
   static UNDULA_INLINE double energy(const Site& site, const Cell& cell) {
@@ -188,9 +195,7 @@ struct ElasticScheme : BasicScheme {
     for (int n = 0; n < 6; ++n) stress[n] = site.value(kNormal + n);
     const auto m = moduli(site);
     const auto lost = losses(site);
-    const auto d = derivatives<1>(site);
-    const std::array<typename Site::Pack, 6> strain{d[0][0],           d[1][1],           d[2][2],
-                                                    d[1][2] + d[2][1], d[0][2] + d[2][0], d[0][1] + d[1][0]};
+    const auto strain = strains(site);
     for (int l = 0; relaxes(kMedium) && l < site.mechanisms(); ++l) {
       const auto defect = defects(site, l, m, lost);
       std::array<typename Site::Pack, 6> gained;

@@ -1,5 +1,5 @@
-#include "solvers/physics/elastic/anisotropic_elastic.hpp"
-#include "solvers/physics/elastic/anisotropic_schemes.hpp"
+#include "solvers/physics/elastic/orthotropic_elastic.hpp"
+#include "solvers/physics/elastic/orthotropic_scheme.hpp"
 #include "solvers/physics/elastic/solid_sensitivity.hpp"
 
 namespace undula::elastic {
@@ -9,7 +9,7 @@ namespace {
 /// ModulusSlopes says. So the derivative by S is S^-1 (adjoint times gain) S^-1.
 class OrthotropicSensitivity final : public SolidSensitivity {
  public:
-  explicit OrthotropicSensitivity(const AnisotropicElastic& physics) : SolidSensitivity(physics) {
+  explicit OrthotropicSensitivity(const OrthotropicElastic& physics) : SolidSensitivity(physics) {
     // In the order of the moduli.
     const Frame frame = choose_frame(physics.scenario().grid);
     products_.resize(kFirstNormal + Moduli::kOfShear);
@@ -52,7 +52,7 @@ class OrthotropicSensitivity final : public SolidSensitivity {
   }
 
  private:
-  using Moduli = OrthotropicScheme<2, false>;
+  using Moduli = OrthotropicScheme<2>;
   using Entries = std::array<Complex, Moduli::kOfShear>;  ///< Of a symmetric matrix.
 
   static int row_of(int set, int modulus) { return Moduli::kFirstModulus + set * Moduli::kModuli + modulus; }
@@ -107,8 +107,8 @@ class OrthotropicSensitivity final : public SolidSensitivity {
 
 }  // namespace
 
-std::unique_ptr<Sensitivity> sensitivity_if_upright(const AnisotropicElastic& physics) {
-  return std::make_unique<OrthotropicSensitivity>(physics);
+std::unique_ptr<Sensitivity> OrthotropicElastic::sensitivity() const {
+  return std::make_unique<OrthotropicSensitivity>(*this);
 }
 
 }  // namespace undula::elastic

@@ -32,22 +32,6 @@ double coupling_squared(const Substance& substance) {
   return std::max(gap * (gap + 2 * substance.delta), 0.0);
 }
 
-Stiffness upright_stiffness(const Substance& substance) {
-  if (substance.stiffness) return *substance.stiffness;
-  const double c33 = square(substance.vp);
-  const double c55 = square(substance.vs);
-  const double c11 = c33 * (1 + 2 * substance.epsilon);
-  const double c66 = c55 * (1 + 2 * substance.gamma);
-  const double c12 = c11 - 2 * c66;
-  const double c13 = c33 * std::sqrt(coupling_squared(substance)) - c55;
-  return {{{c11, c12, c13},
-           {c12, c11, c13},
-           {c13, c13, c33},
-           {0, 0, 0, c55},
-           {0, 0, 0, 0, c55},
-           {0, 0, 0, 0, 0, c66}}};
-}
-
 /// The least and the greatest eigenvalue of Christoffel's matrix in a direction, by Cardano's formula.
 std::array<double, 2> extreme_speeds_squared(const Stiffness& stiffness, const Vec3& direction) {
   std::array<Vec3, 6> strains{};
@@ -77,7 +61,7 @@ bool is_modelled(const Material& material, std::initializer_list<Property> prope
 
 bool couples_shear(const Substance& substance) {
   constexpr double kRounding = 1e-12;
-  const Stiffness stiffness = stiffness_of(substance);
+  const Stiffness stiffness = Rotation(substance).stiffness(upright_stiffness(substance));
   for (int row = 3; row < 6; ++row) {
     for (int column = 0; column < row; ++column) {
       if (std::abs(stiffness[row][column]) > kRounding * stiffness[2][2]) return true;
@@ -90,26 +74,53 @@ bool couples_shear(const Substance& substance) {
 
 Vec3 axis_of(const Substance& substance) { return own_axes(substance)[2]; }
 
-Stiffness stiffness_of(const Substance& substance) {
-  const Stiffness upright = upright_stiffness(substance);
-  if (substance.tilt == 0 && substance.azimuth == 0) return upright;
-  // Bond's matrix turns a stress.
+Stiffness upright_stiffness(const Substance& substance) {
+  if (substance.stiffness) return *substance.stiffness;
+  const double c33 = square(substance.vp);
+  const double c55 = square(substance.vs);
+  const double c11 = c33 * (1 + 2 * substance.epsilon);
+  const double c66 = c55 * (1 + 2 * substance.gamma);
+  const double c12 = c11 - 2 * c66;
+  const double c13 = c33 * std::sqrt(coupling_squared(substance)) - c55;
+  return {{{c11, c12, c13},
+           {c12, c11, c13},
+           {c13, c13, c33},
+           {0, 0, 0, c55},
+           {0, 0, 0, 0, c55},
+           {0, 0, 0, 0, 0, c66}}};
+}
+
+Rotation::Rotation(const Substance& substance) : is_none_(substance.tilt == 0 && substance.azimuth == 0) {
+  if (is_none_) return;
   const std::array<Vec3, 3> axes = own_axes(substance);
-  Stiffness bond{};
   for (int row = 0; row < 6; ++row) {
     for (int column = 0; column < 6; ++column) {
       const auto [i, j] = kVoigtAxes[row];
       const auto [k, l] = kVoigtAxes[column];
-      bond[row][column] = axes[k][i] * axes[l][j] + (k != l ? axes[l][i] * axes[k][j] : 0);
+      bond_[column][row] = axes[k][i] * axes[l][j] + (k != l ? axes[l][i] * axes[k][j] : 0);
     }
   }
-  const auto times_transposed = [](const Stiffness& first, const Stiffness& second) {
-    Stiffness product{};
-    for_each_point({{}, {6, 6, 6}},
-                   [&](const Index3& n) { product[n[2]][n[1]] += first[n[2]][n[0]] * second[n[1]][n[0]]; });
-    return product;
-  };
-  return times_transposed(times_transposed(bond, upright), bond);
+}
+
+std::array<double, 6> Rotation::stress(const std::array<double, 6>& own) const {
+  if (is_none_) return own;
+  std::array<double, 6> turned{};
+  for (int column = 0; column < 6; ++column) {
+    for (int row = 0; row < 6; ++row) turned[row] += bond_[column][row] * own[column];
+  }
+  return turned;
+}
+
+Stiffness Rotation::stiffness(Stiffness own) const {
+  for (int side = 0; side < 2 && !is_none_; ++side) {
+    Stiffness transposed;
+    for (int row = 0; row < 6; ++row) {
+      const std::array<double, 6> turned = stress(own[row]);
+      for (int column = 0; column < 6; ++column) transposed[column][row] = turned[column];
+    }
+    own = transposed;
+  }
+  return own;
 }
 
 bool is_positive(Stiffness stiffness) {

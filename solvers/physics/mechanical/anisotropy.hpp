@@ -9,8 +9,21 @@ namespace undula {
 /// Of a substance's axis of symmetry, as a unit vector.
 Vec3 axis_of(const Substance& substance);
 
-/// Over the density, and along the grid's axes. Thomsen's parameters are those of Geophysics 51, 1986.
-Stiffness stiffness_of(const Substance& substance);
+/// Over the density, and along its own axes. Thomsen's parameters are those of Geophysics 51, 1986.
+Stiffness upright_stiffness(const Substance& substance);
+
+/// From a substance's own axes to the grid's.
+class Rotation {
+ public:
+  explicit Rotation(const Substance& substance);
+
+  std::array<double, 6> stress(const std::array<double, 6>& own) const;
+  Stiffness stiffness(Stiffness own) const;
+
+ private:
+  bool is_none_;
+  Stiffness bond_{};  ///< Bond's matrix, by column.
+};
 
 /// Whether every strain takes work, as it does in any real solid.
 bool is_positive(Stiffness stiffness);

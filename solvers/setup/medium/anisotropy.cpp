@@ -20,7 +20,8 @@ bool has_one_front(const Substance& fluid) {
 
 bool is_a_solid(Substance solid) {
   solid.tilt = solid.azimuth = 0;
-  return square(solid.vp) * (1 + 2 * solid.delta) >= square(solid.vs) && is_positive(stiffness_of(solid));
+  return square(solid.vp) * (1 + 2 * solid.delta) >= square(solid.vs) &&
+         is_positive(upright_stiffness(solid));
 }
 
 }  // namespace
