@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "solvers/core/scenario/matter.hpp"
+#include "solvers/core/scramble.hpp"
 
 namespace undula {
 namespace {
@@ -116,7 +117,6 @@ Substance Medium::look_up(const Material& material, const Loaded& loaded, const 
 
 const Substance& Medium::recall(const Material& material, const Loaded& loaded, const Vec3& position) {
   constexpr int kBitsOfPlace = 10;
-  constexpr std::uint64_t kScrambler = 0x9E3779B97F4A7C15;
   struct Known {
     std::array<std::uint64_t, 4> key{};
     Substance substance;
@@ -124,12 +124,29 @@ const Substance& Medium::recall(const Material& material, const Loaded& loaded, 
   thread_local std::vector<Known> known(1 << kBitsOfPlace);
   const std::array key{std::bit_cast<std::uint64_t>(position[0]), std::bit_cast<std::uint64_t>(position[1]),
                        std::bit_cast<std::uint64_t>(position[2]), loaded.serial};
-  std::uint64_t hash = 0;
-  for (const std::uint64_t word : key) hash = (std::rotl(hash, 32) ^ word ^ word >> 32) * kScrambler;
-  Known& entry = known[hash >> (64 - kBitsOfPlace)];
+  Known& entry = known[place_for(key, kBitsOfPlace)];
   std::uint64_t differs = 0;
   for (std::size_t n = 0; n < key.size(); ++n) differs |= entry.key[n] ^ key[n];
   if (differs != 0) entry = {key, look_up(material, loaded, position)};
+  return entry.substance;
+}
+
+const Substance& Medium::recall_node(int material, const Loaded& loaded, const Index3& node) const {
+  // It holds some rows of a run's length, whichever axis they lie along.
+  constexpr Index kPlaces = 2048;
+  struct Known {
+    std::uint64_t serial = 0;
+    Index3 node{};
+    Substance substance;
+  };
+  thread_local std::vector<Known> known(kPlaces);
+  Known& entry = known[(node[0] + 35 * node[1] + 323 * node[2]) & (kPlaces - 1)];
+  if (entry.serial == loaded.serial && entry.node[0] == node[0] && entry.node[1] == node[1] &&
+      entry.node[2] == node[2])
+    return entry.substance;
+  Vec3 position{};
+  for (int a = 0; a < 3; ++a) position[a] = coordinate_of_node(scenario_.grid[a], node[a]);
+  entry = {loaded.serial, node, look_up(scenario_.materials[material], loaded, position)};
   return entry.substance;
 }
 

@@ -44,12 +44,13 @@ class Medium {
   template <class Visit>
   void for_each_in_cell(const Scene& scene, const Index3& point, const Stagger3& stagger,
                         Visit&& visit) const {
-    if (scene.uniform()) {
-      sample(scene.backdrop(), 1, point, stagger, visit);
-      return;
-    }
+    const auto visit_part = [&](int material, double share) {
+      if (!visit_nodes(material, share, point, stagger, visit))
+        sample(material, share, point, stagger, visit);
+    };
+    if (scene.uniform()) return visit_part(scene.backdrop(), 1);
     for (const Mixture::Part& part : mixture_at(scene, point, stagger).parts)
-      sample(part.material, part.share, point, stagger, visit);
+      visit_part(part.material, part.share);
   }
 
   /// The same for a cell whose mixture is known, and a visitor that returns a measure of each substance.
@@ -89,6 +90,33 @@ class Medium {
   static Substance look_up(const Material& material, const Loaded& loaded, const Vec3& position);
   /// The same, as this thread has lately found it for the cells around. It lasts until the next call.
   static const Substance& recall(const Material& material, const Loaded& loaded, const Vec3& position);
+
+  /// The same for a node, by its indices; see nodes_of_cell().
+  const Substance& recall_node(int material, const Loaded& loaded, const Index3& node) const;
+
+  /// A quicker way to do what sample() does, for a model that is read at the nodes. Returns false for any
+  /// other.
+  template <class Visit>
+  bool visit_nodes(int material, double share, const Index3& point, const Stagger3& stagger,
+                   Visit& visit) const {
+    if (reader_ || !scenario_.materials[material].varies()) return false;
+    const Loaded& loaded = loaded_->at(material);
+    if (loaded.pixels != decltype(loaded.pixels){}) return false;
+    std::array<NodesOfCell, 3> nodes;
+    for (int a = 0; a < 3; ++a) {
+      nodes[a] = nodes_of_cell(scenario_.grid[a], point[a], stagger[a]);
+      if (nodes[a].count == 2) share /= 2;
+    }
+    for (int k = 0; k < nodes[2].count; ++k) {
+      for (int j = 0; j < nodes[1].count; ++j) {
+        for (int i = 0; i < nodes[0].count; ++i)
+          visit(
+              recall_node(material, loaded, {nodes[0].indices[i], nodes[1].indices[j], nodes[2].indices[k]}),
+              share);
+      }
+    }
+    return true;
+  }
 
   template <class Visit>
   CellSamples sample(int material, double share, const Index3& point, const Stagger3& stagger,

@@ -8,6 +8,11 @@
 
 namespace undula {
 
+double coordinate_of_node(const Axis& along, Index node) {
+  const auto index = static_cast<double>(node);
+  return along.periodic() ? medium_coordinate(along, index) : along.position(index);
+}
+
 void AxisSamples::place(const Axis& along, Index point, Stagger stagger, const Pixels& pixels, int axis) {
   const auto add = [&](double coordinate, double share) {
     coordinates[count] = coordinate;
@@ -15,13 +20,8 @@ void AxisSamples::place(const Axis& along, Index point, Stagger stagger, const P
   };
   width = along.width(point, stagger);
   if (pixels.model == nullptr) {
-    const int nodes = stagger == kBetweenNodes && !along.collapsed() ? 2 : 1;
-    for (int n = 0; n < nodes; ++n) {
-      const auto index = static_cast<double>((along.periodic() ? modulo(point, along.cells) : point) + n);
-      add(along.periodic() ? medium_coordinate(along, index)
-                           : along.position(std::clamp(index, 0.0, static_cast<double>(along.cells))),
-          1.0 / nodes);
-    }
+    const NodesOfCell nodes = nodes_of_cell(along, point, stagger);
+    for (int n = 0; n < nodes.count; ++n) add(coordinate_of_node(along, nodes.indices[n]), 1.0 / nodes.count);
     return;
   }
 

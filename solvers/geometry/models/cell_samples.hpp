@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "solvers/core/grid/grid.hpp"
@@ -15,6 +16,22 @@ struct Pixels {
 
   bool operator==(const Pixels&) const = default;
 };
+
+/// The one or two nodes of an axis whose own cells make up the cell around a point. Past the grid's ends the
+/// last node holds.
+struct NodesOfCell {
+  int count = 0;
+  std::array<Index, 2> indices{};
+};
+
+inline NodesOfCell nodes_of_cell(const Axis& along, Index point, Stagger stagger) {
+  const int count = stagger == kBetweenNodes && !along.collapsed() ? 2 : 1;
+  if (along.periodic()) return {count, {modulo(point, along.cells), modulo(point, along.cells) + 1}};
+  return {count, {std::clamp<Index>(point, 0, along.cells), std::clamp<Index>(point + 1, 0, along.cells)}};
+}
+
+/// Where a model is read for one of those.
+double coordinate_of_node(const Axis& along, Index node);
 
 /// Where a model is read along one axis of the cell around a point, and what share of the cell each place
 /// stands for.

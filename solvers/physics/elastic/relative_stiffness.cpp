@@ -1,10 +1,11 @@
 #include "solvers/physics/elastic/relative_stiffness.hpp"
 
+#include <bit>
 #include <cmath>
-#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "solvers/core/scramble.hpp"
 #include "solvers/physics/mechanical/anisotropy.hpp"
 
 namespace undula::elastic {
@@ -61,13 +62,11 @@ const RelativeStiffness& RelativeStiffness::of(const Substance& solid, const Fra
   if (solid.stiffness) return of_matrix = work_out(solid, frame);
   // A node of a model lies in thirteen cells, which are painted soon after each other.
   using Key = std::array<double, 8>;
-  constexpr std::size_t kRemembered = 1024;
-  thread_local std::vector<std::pair<Key, RelativeStiffness>> latest(kRemembered);
+  constexpr int kBitsOfPlace = 10;
+  thread_local std::vector<std::pair<Key, RelativeStiffness>> latest(1 << kBitsOfPlace);
   const Key key{solid.vp,    solid.vs,   solid.epsilon, solid.delta,
                 solid.gamma, solid.tilt, solid.azimuth, static_cast<double>(frame.row_axis)};
-  auto& [known, relative] =
-      latest[std::hash<std::string_view>{}({reinterpret_cast<const char*>(key.data()), sizeof key}) %
-             kRemembered];
+  auto& [known, relative] = latest[place_for(std::bit_cast<std::array<std::uint64_t, 8>>(key), kBitsOfPlace)];
   if (std::exchange(known, key) != key) relative = work_out(solid, frame);
   return relative;
 }
