@@ -24,7 +24,7 @@ std::string describe_gradient(const Scenario& scenario, const Plan& plan, const 
   return fmt::format(
       "gradient    each shot is stepped {}, and its fields are kept every {} in about {} more per rank; "
       "where that does not fit, it is stepped {}\n",
-      scenario.may_end_early() ? "three times" : "twice",
+      first_finds_its_length(scenario, plan.physics()) ? "three times" : "twice",
       need.stride == 1 ? "step" : counted(need.stride, "step"),
       bytes_text(need.bytes_of_a_shot + need.bytes_of_products),
       needs_spectra(plan.physics()) ? "twice more for each part that does" : "once more");

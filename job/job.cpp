@@ -18,6 +18,16 @@ void require_one_job(const ConfigText& config, const Output& output, const Commu
 
 }  // namespace
 
+struct Job::PausedRun {
+  PausedRun(Job& job, const ConfigText& text) : config(text, job.world_, job.reuse()) {
+    refuse_keys_that_need_a_folder(config);
+    placed.emplace(config, job.processor(), job.options_, job.observer(), job.world_, job.reuse(), false);
+  }
+
+  LoadedConfig config;
+  std::optional<PlacedJob> placed;
+};
+
 Job::Job(ConfigText config, JobOptions options, Observer* observer, Communicator world)
     : config_(std::move(config)),
       options_(std::move(options)),
@@ -53,12 +63,26 @@ Summary Job::run(const Output& output, const Changes& changes) {
   return judged(summary, config, summary.checkpoints > 0 ? Kept::checkpoint : Kept::results);
 }
 
-Summary Job::run(Sink& sink, const Changes& changes) {
+Summary Job::run(Sink& sink, const Changes& changes) { return run_and_pause(sink, changes, {}); }
+
+Summary Job::run_and_pause(Sink& sink, const Changes& changes, const std::vector<std::string>& keys) {
   const Stopwatch clock;
-  LoadedConfig config(begin_run(changes), world_, reuse());
-  refuse_keys_that_need_a_folder(config);
-  PlacedJob placed(config, processor(), options_, observer(), world_, reuse(), false);
-  return judged(run_into_sink(placed, sink, clock), config, Kept::nothing);
+  ConfigText text = begin_run(changes);
+  text.varied_keys = keys;
+  const auto run = std::make_shared<PausedRun>(*this, text);
+  const Summary summary = judged(run_into_sink(*run->placed, sink, clock), run->config, Kept::nothing);
+  if (summary.status == "finished" && !keys.empty()) paused_ = run;
+  return summary;
+}
+
+std::optional<Gradient> Job::differentiate(const Changes& changes) {
+  if (!paused_) throw std::logic_error("the job is not paused");
+  processor().backend->attach_thread();
+  // If the objective is refused, another can be tried.
+  const LoadedConfig with_objective(with_changes(changes), world_, reuse());
+  const std::shared_ptr<PausedRun> run = std::move(paused_);
+  run->config.take_objective_of(with_objective);
+  return catch_up_on_gradient(*run->placed);
 }
 
 const Processor& Job::processor() {
@@ -84,7 +108,12 @@ ConfigText Job::begin_run(const Changes& changes) {
   if (processor_) processor_->backend->attach_thread();
   // A run that failed has left its warnings.
   observer().take_warnings();
+  paused_.reset();
   reuse_.begin_run();
+  return with_changes(changes);
+}
+
+ConfigText Job::with_changes(const Changes& changes) const {
   ConfigText text = config_;
   text.overrides.insert(text.overrides.end(), changes.begin(), changes.end());
   return text;

@@ -40,15 +40,27 @@ class Job {
   /// Writes no file, and so refuses the keys that ask for one.
   Summary run(Sink& sink, const Changes& changes = {});
 
+  /// Runs the job, and then waits with the fields that a gradient by some keys needs, until any other call.
+  /// That saves a run if the objective follows from the results. The job must not be moved meanwhile.
+  Summary run_and_pause(Sink& sink, const Changes& changes, const std::vector<std::string>& keys);
+  bool is_paused() const { return paused_ != nullptr; }
+  /// Goes on from there. The changes are the same, but for a `gradient` by those keys with a `cotangent`. It
+  /// returns none if it was stopped.
+  std::optional<Gradient> differentiate(const Changes& changes);
+
   /// It is chosen when it is first needed, and kept for later runs.
   const Processor& processor();
   /// For jobs that take turns on one.
   void use(Processor processor) {
+    paused_.reset();
     reuse_ = {};
     processor_ = std::move(processor);
   }
 
  private:
+  struct PausedRun;
+
+  ConfigText with_changes(const Changes& changes) const;
   Observer& observer() { return observer_ != nullptr ? *observer_ : plain_observer_; }
   /// Returns the config of the run.
   ConfigText begin_run(const Changes& changes);
@@ -61,7 +73,9 @@ class Job {
   Observer plain_observer_;
   Communicator world_;
   std::optional<Processor> processor_;
-  Reuse reuse_;  ///< It holds some of the processor's memory, and so goes first.
+  // These hold some of the processor's memory, and so go first.
+  Reuse reuse_;
+  std::shared_ptr<PausedRun> paused_;
 };
 
 }  // namespace undula

@@ -29,6 +29,7 @@ LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communi
   config_type().read({root_, "", diagnostics_, media_in(root_)}, description);
   // What the other keys mean depends on the physics.
   if (!root()["physics"].given()) diagnostics_.throw_errors();
+  if (!source.varied_keys.empty()) description.gradient.emplace().by = source.varied_keys;
   Reuse for_this_run;
   built_ = build_scenario(description, origin_, ConfigFiles(source.path.parent_path(), source.arrays),
                           reuse != nullptr ? *reuse : for_this_run, communicator, source.first_run,
@@ -37,6 +38,7 @@ LoadedConfig::LoadedConfig(const ConfigText& source, const Communicator& communi
   checkpoint_ = description.checkpoint;
   insitu_ = description.insitu;
   compression_ = static_cast<int>(description.output.value_or(OutputEntry{}).compression);
+  if (!source.varied_keys.empty()) description.gradient.reset();
   resolved_ = to_yaml(config_type().write(description));
   if (!built_.scenario.gradient) return;
   source_ = source;
@@ -55,6 +57,10 @@ ConfigText LoadedConfig::varied(std::string resolved) const {
           {},
           source_.arrays,
           {built_.first_steps, scenario().time_step, scenario().numerics_version}};
+}
+
+void LoadedConfig::take_objective_of(const LoadedConfig& other) {
+  built_.scenario.gradient.value().terms = other.scenario().gradient.value().terms;
 }
 
 std::string LoadedConfig::resolved_in(const std::filesystem::path& folder) const {

@@ -18,6 +18,8 @@ struct ConfigText {
   HeldArrays arrays{};
   FirstRun first_run{};  ///< Of a run that is resumed.
   Purpose purpose = Purpose::run;
+  /// If there are any, they replace its `gradient`, with no objective as yet; see take_objective_of().
+  std::vector<std::string> varied_keys{};
 };
 
 /// A config that was read without errors. It remembers where everything was written, so that what
@@ -37,6 +39,8 @@ class LoadedConfig {
   std::string resolved_in(const std::filesystem::path& folder) const;
   /// For a gradient: a variation on the resolved config, with the same arrays and time step.
   ConfigText varied(std::string resolved) const;
+  /// Of a config that differs from this one only in having an objective. That must outlive the gradient.
+  void take_objective_of(const LoadedConfig& other);
   /// By path, of what was read from each file that it names.
   const std::map<std::string, std::uint32_t>& checksums() const { return built_.checksums; }
   const std::vector<ModeTable>& modes() const { return built_.modes; }

@@ -13,6 +13,7 @@ class FolderKeeper final : public Keeper {
 
   Sink& begin_shot(Index shot) override;
   void before_stepping(Index shot, Index step) override;
+  bool commits() const override { return true; }
   void take_gradient(const Gradient& gradient) override { writer.set_gradient(gradient); }
   void commit(Index finished_shots, const Endings& endings) override;
   void write_checkpoint(Index finished_shots, const Endings& endings) override;

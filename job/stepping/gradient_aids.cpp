@@ -65,7 +65,7 @@ std::vector<Gradient::Dataset> aids_of(const Context& context, const Gradient& d
   std::vector<Gradient::Dataset> aids;
   if (request.has_illumination)
     aids.emplace_back(derivatives.datasets[first_model(request)]).name = "illumination";
-  if (request.terms.front().cotangent) return aids;
+  if (request.terms.empty() || request.terms.front().cotangent) return aids;
   if (!scenario.shots.empty()) aids.push_back({"misfit", {scenario.runs()}, "", {}});
   for (const GradientRequest::Term& term : request.terms) {
     const Series series =

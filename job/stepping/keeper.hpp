@@ -19,6 +19,8 @@ class Keeper {
   virtual void before_stepping(Index /*shot*/, Index /*step*/) {}
   /// It is kept with the next commit, and is of the shots that are finished then.
   virtual void take_gradient(const Gradient& /*gradient*/) {}
+  /// Whether commit() does anything.
+  virtual bool commits() const { return false; }
   /// Makes the records so far safe from a kill.
   virtual void commit(Index /*finished_shots*/, const Endings& /*endings*/) {}
   /// The same, with the state of the shots that follow the finished ones.

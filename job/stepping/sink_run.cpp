@@ -71,6 +71,14 @@ class SinkKeeper final : public Keeper {
   Sink& sink_;
 };
 
+/// For records that have been handed over before.
+class Discarder final : public Sink {
+ public:
+  int declare(Series /*series*/) override { return 0; }
+  void append(int /*series*/, int /*variable*/, Index /*records*/, const Slab& /*slab*/,
+              const void* /*values*/) override {}
+};
+
 }  // namespace
 
 void refuse_keys_that_need_a_folder(LoadedConfig& config) {
@@ -106,6 +114,13 @@ Summary run_into_sink(PlacedJob& job, Sink& sink, const Stopwatch& clock) {
   job.pass_on_warnings();
   summary.warnings = job.observer.take_warnings();
   return summary;
+}
+
+std::optional<Gradient> catch_up_on_gradient(PlacedJob& job) {
+  Discarder discarder;
+  SinkKeeper keeper(discarder);
+  Stepper stepper(job, keeper, {});
+  return stepper.catch_up() == StopCause::none ? stepper.gradient() : std::nullopt;
 }
 
 }  // namespace undula

@@ -67,9 +67,10 @@ Endings Stepper::endings_with_shortfall() const {
 StopCause Stepper::run() {
   for (;;) {
     keeper_.before_stepping(shot(), round_.lead().step());
-    if (job_.gradient() != nullptr) in_busy_groups([&] { job_.gradient()->runs().before_stepping(); });
+    const bool last = is_last_round();
+    if (job_.gradient() != nullptr && (differentiates_ || last))
+      in_busy_groups([&] { job_.gradient()->runs().before_stepping(); });
     const StopCause stop = step_through();
-    const bool last = finished_shots_ + shots_in_round_ >= scenario_.runs();
     const Endings judged = stop == StopCause::none ? endings_with_shortfall() : endings_;
     // Only shots that are still under way can be made longer.
     const bool may_go_on = every_ || (finished_shots_ == 0 && fails_to_converge(job_.config, judged));
@@ -88,8 +89,24 @@ StopCause Stepper::run() {
     if (last) settle_gradient();
     if (last) return stop;
     commit_if_due(world_.max(clock_.seconds()));
-    in_busy_groups([&] { round_.begin(shot(), groups_, keeper_.begin_shot(shot())); });
+    begin_round();
   }
+}
+
+StopCause Stepper::catch_up() {
+  finished_shots_ = end_ = (scenario_.runs() - 1) / shots_in_round_ * shots_in_round_;
+  if (const StopCause stop = differentiate(); stop != StopCause::none) return stop;
+  if (end_ == 0) {
+    gradient_ = job_.gradient()->total();
+    return StopCause::none;
+  }
+  finished_shots_ = 0;
+  begin_round();
+  return run();
+}
+
+void Stepper::begin_round() {
+  in_busy_groups([&] { round_.begin(shot(), groups_, keeper_.begin_shot(shot())); });
 }
 
 void Stepper::write_checkpoint() {
@@ -98,7 +115,7 @@ void Stepper::write_checkpoint() {
 }
 
 StopCause Stepper::differentiate() {
-  if (job_.gradient() == nullptr) return StopCause::none;
+  if (!differentiates_) return StopCause::none;
   StopCause stop = StopCause::none;
   bool done = true;
   in_busy_groups([&] {
@@ -109,7 +126,7 @@ StopCause Stepper::differentiate() {
 }
 
 void Stepper::settle_gradient() {
-  if (job_.gradient() == nullptr || shots_in_gradient_ == finished_shots_) return;
+  if (!differentiates_ || shots_in_gradient_ == finished_shots_) return;
   keeper_.take_gradient(gradient_.emplace(job_.gradient()->total()));
   shots_in_gradient_ = finished_shots_;
 }
@@ -132,7 +149,7 @@ StopCause Stepper::step_through() {
   // A run starts with a single step, so a benchmark needs some whole passes after it.
   constexpr Index kFewestTimed = Index{4} * kLongestPass;
   const bool by_steps = every_ && every_->seconds == 0;
-  const bool last = finished_shots_ + shots_in_round_ >= scenario_.runs();
+  const bool last = is_last_round();
   const Index in_earlier_rounds = divide_up(finished_shots_, groups_) * scenario_.steps;
   for (Index step = agree().step;;) {
     const Index next_checkpoint =
@@ -201,7 +218,7 @@ void Stepper::commit_if_due(double now) {
   if (now < next_commit_) return;
   if (scenario_.shots.empty()) in_busy_groups([&] { round_.lead().flush(); });
   const Stopwatch clock;
-  settle_gradient();
+  if (keeper_.commits()) settle_gradient();
   keeper_.commit(finished_shots_, endings());
   const double pause = scenario_.shots.empty() ? now / 10 : world_.max(clock.seconds()) / kShareOfTime;
   next_commit_ = now + std::clamp(pause, kSoonestCommit, 3600.0);

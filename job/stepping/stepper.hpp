@@ -13,9 +13,14 @@ class Stepper {
 
   /// Returns none if it got to the end.
   StopCause run();
+  /// If a gradient has no objective yet, run() leaves the adjoints out. Once it has, another stepper takes
+  /// them with this. Only the last round is still at hand, so the others are stepped again.
+  StopCause catch_up();
+  /// After either, if the job has a gradient and its objective.
+  const std::optional<Gradient>& gradient() const { return gradient_; }
 
   /// In a job with a gradient, only those that it has been worked out for.
-  Index finished_shots() const { return job_.gradient() != nullptr ? shots_in_gradient_ : finished_shots_; }
+  Index finished_shots() const { return differentiates_ ? shots_in_gradient_ : finished_shots_; }
   /// Of all groups, so every rank must call it.
   Endings endings() const;
   /// Adds what was done, and what that took. Every rank must call it.
@@ -37,6 +42,8 @@ class Stepper {
   /// Does nothing in a group that has no shot in this round.
   void in_busy_groups(const std::function<void()>& work) const;
   Index shot() const { return job_.shot_after(finished_shots_); }
+  bool is_last_round() const { return finished_shots_ + shots_in_round_ >= end_; }
+  void begin_round();
   /// Of all groups, with the shots that have just ended.
   Endings endings_with_shortfall() const;
   /// In each shot; none if the job has no duration.
@@ -61,6 +68,8 @@ class Stepper {
   int groups_;
   Index shots_in_round_;  ///< Of all groups.
   Index finished_shots_;
+  Index end_ = scenario_.runs();  ///< The shots before this are taken.
+  bool differentiates_ = scenario_.gradient && !scenario_.gradient->terms.empty();
   Index shots_in_gradient_ = finished_shots_;
   std::optional<Gradient> gradient_;
   Index first_step_;

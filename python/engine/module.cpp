@@ -102,17 +102,27 @@ class PythonJob {
     without_python(warn, [&] { write_mode_file(path, job_.modes(changes)); });
   }
 
-  nb::tuple run_in_memory(const Changes& changes, const nb::callable& warn) {
+  nb::tuple run_in_memory(const Changes& changes, const std::vector<std::string>& varied_keys,
+                          const nb::callable& warn) {
     MemorySink sink;
     Summary summary;
     without_python(warn, [&] {
-      summary = job_.run(sink, changes);
+      summary = job_.run_and_pause(sink, changes, varied_keys);
       if (summary.status == "finished") sink.share(world_);
     });
     if (summary.status != "finished") throw AgreedError("the run was stopped on another rank");
     const nb::dict groups = take_monitors(sink);
     if (summary.gradient) groups["gradient"] = take_gradient(*summary.gradient);
     return nb::make_tuple(groups, to_json(summary), summary.physics, summary.config);
+  }
+
+  bool is_paused() const { return job_.is_paused(); }
+
+  nb::tuple differentiate(const Changes& changes, const nb::callable& warn) {
+    std::optional<Gradient> gradient;
+    without_python(warn, [&] { gradient = job_.differentiate(changes); });
+    if (!gradient) throw AgreedError("the run was stopped on another rank");
+    return take_gradient(*gradient);
   }
 
  private:
@@ -148,7 +158,9 @@ NB_MODULE(_engine, module) {
       .def("check", &PythonJob::check)
       .def("run_into_folder", &PythonJob::run_into_folder)
       .def("write_modes", &PythonJob::write_modes)
-      .def("run_in_memory", &PythonJob::run_in_memory);
+      .def("run_in_memory", &PythonJob::run_in_memory)
+      .def("is_paused", &PythonJob::is_paused)
+      .def("differentiate", &PythonJob::differentiate);
 }
 
 }  // namespace undula::python

@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -15,7 +15,7 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from undula.array_model import in_order_of
-from undula.config_writer import ConfigWriter
+from undula.config_writer import ConfigWriter, quoted
 from undula.engine import engine
 from undula.errors import InputError, RunError, RunStoppedError
 from undula.held_models import HeldModels
@@ -51,6 +51,7 @@ class Job:
             raise InputError(f"backend: {backend!r} is not known; use one of {get_args(Backend)}")
         self._models = HeldModels()
         self._changed_models = HeldModels()
+        self._paused_run: object = None
         self._writer = ConfigWriter(self._models.keep)
         self._text = self._writer.config_text(config) if isinstance(config, Mapping) else None
         self._path = (
@@ -102,7 +103,7 @@ class Job:
         """
         with _ENGINE_IN_USE, TemporaryDirectory(prefix="undula-") as folder:
             texts, writer = self._texts_of(changes)
-            self._job.give(self._text, self._models.handles() | self._changed_models.handles())
+            self._give_models()
             with self._calling(writer) as on_warning:
                 self._job.write_modes(texts, Path(folder) / "modes.h5", on_warning)
             return open_modes(folder)
@@ -110,13 +111,22 @@ class Job:
     def vjp(
         self, parameters: Mapping[str, object], changes: Mapping[str, object] | None = None
     ) -> tuple[Results, Pullback]:
-        """Run the job, and return its results with the function that `pullback` gives."""
-        return self.run({**(changes or {}), **parameters}), self.pullback(parameters, changes)
+        """Run the job, and return its results with the function that `pullback` gives.
+
+        The job keeps the run's fields until its next call. If that is of this function, it need
+        not step forwards again.
+        """
+        with _ENGINE_IN_USE:
+            texts, writer = self._texts_of({**(changes or {}), **parameters})
+            with self._calling(writer) as on_warning:
+                results = self._run_in_memory(texts, on_warning, list(parameters))
+            self._paused_run = self._identity_of(texts, list(parameters))
+        return results, self.pullback(parameters, changes)
 
     def pullback(
         self, parameters: Mapping[str, object], changes: Mapping[str, object] | None = None
     ) -> Pullback:
-        """A function that differentiates the job's results, in about the time of three runs.
+        """A function that differentiates the job's results, in about the time of two runs.
 
         It takes weights w by dataset, as in `{"rx/p": w}`. It returns the gradient of the sum of
         the real parts of conj(w) y, by key, each shaped as that key's value.
@@ -134,7 +144,7 @@ class Job:
                 return {key: np.zeros(np.shape(np.asarray(given[key]))) for key in keys}
             cotangents = [{"file": np.asarray(each)} for each in weights.values()]
             asked = {"of": list(weights), "cotangent": cotangents, "by": keys}
-            gradient = self.run({**given, "gradient": asked})["gradient"]
+            gradient = self._gradient({**given, "gradient": asked}, keys)
             return {key: in_order_of(given[key], gradient[key].values) for key in keys}
 
         return pull_back
@@ -142,7 +152,7 @@ class Job:
     def close(self) -> None:
         """Free the job's memory, on the GPU too. Its results stay usable."""
         with _ENGINE_IN_USE:
-            self._job = None
+            self._job = self._paused_run = None
             self._models = self._changed_models = HeldModels()
             self._writer = ConfigWriter(self._models.keep)
 
@@ -162,10 +172,30 @@ class Job:
         self._changed_models = models
         return texts, writer
 
-    def _run_in_memory(self, changes: list[str], on_warning: Callable[[bytes], None]) -> Results:
+    def _give_models(self) -> None:
         self._job.give(self._text, self._models.handles() | self._changed_models.handles())
-        monitors, summary, physics, config = self._job.run_in_memory(changes, on_warning)
+
+    def _run_in_memory(
+        self, changes: list[str], on_warning: Callable[[bytes], None], varied: Sequence[str] = ()
+    ) -> Results:
+        self._give_models()
+        monitors, summary, physics, config = self._job.run_in_memory(changes, varied, on_warning)
         return ResultsInMemory(monitors, json.loads(summary), physics, config)
+
+    def _identity_of(self, texts: list[str], varied: list[str]) -> object:
+        """What tells the forward run of the latest changes from any other."""
+        texts = [text for text in texts if not text.startswith("gradient=")]
+        handles = self._changed_models.handles().items()
+        return varied, texts, [each for name, each in handles if quoted(name) in "".join(texts)]
+
+    def _gradient(self, changes: Mapping[str, object], varied: list[str]) -> xr.Dataset:
+        with _ENGINE_IN_USE:
+            texts, writer = self._texts_of(changes)
+            with self._calling(writer) as on_warning:
+                if self._job.is_paused() and self._identity_of(texts, varied) == self._paused_run:
+                    self._give_models()
+                    return xr.Dataset(*self._job.differentiate(texts, on_warning))
+                return self._run_in_memory(texts, on_warning)["gradient"]
 
     def _run_into(
         self,

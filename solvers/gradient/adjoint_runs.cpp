@@ -67,21 +67,32 @@ class AdjointRunsOf final : public AdjointRuns {
                 {}} {
     misfits_.by_shot.resize(context.scenario.runs());
     std::set<std::string> names;
-    for (const GradientRequest::Term& term : context.scenario.gradient.value().terms)
+    const std::vector<GradientRequest::Term>& terms = context.scenario.gradient.value().terms;
+    for (const GradientRequest::Term& term : terms)
       names.insert(context.scenario.monitors[term.monitor].name);
+    for (const MonitorRequest& monitor : context.scenario.monitors) {
+      if (terms.empty() && has_a_gradient(monitor.kind)) names.insert(monitor.name);
+    }
     round.copy_monitors(names);
   }
 
   void before_stepping() override {
     idle_slots_ = ~0U;
     for (int track = 0; track < round_.size(); ++track) idle_slots_ &= shot(track).idle_slots();
-    is_watching_ =
-        needs_forward_fields(context_.scenario, context_.physics) && !context_.scenario.may_end_early();
-    if (!is_watching_) return;
+    const Scenario& scenario = context_.scenario;
+    last_step_watched_ = -1;
+    if (!needs_forward_fields(scenario, context_.physics) ||
+        first_finds_its_length(scenario, context_.physics))
+      return;
+    constexpr Index kRoomOverGuess = 3;
+    const Index end = std::min(scenario.steps, kRoomOverGuess * scenario.likely_steps());
     Index last_step = 0;
     for (int track = 0; track < round_.size(); ++track)
-      last_step = std::max(last_step, last_step_seen(track, context_.scenario.steps));
-    plan_ = plan_for(round_up(last_step + thinning_.margin(), thinning_.stride()));
+      last_step = std::max(last_step, last_step_seen(track, end));
+    last_step = round_up(last_step + thinning_.margin(), thinning_.stride());
+    plan_ = plan_for(last_step);
+    if (scenario.may_end_early() && (plan_.stages > 1 || plan_.slabs.size() > 1)) return;
+    last_step_watched_ = last_step;
     watch_forward_runs(0);
   }
 
@@ -156,10 +167,11 @@ class AdjointRunsOf final : public AdjointRuns {
 
   /// The watchers see the adjoint runs too.
   bool correlate(std::vector<std::vector<StepWatcher*>> watchers) {
-    if (!is_watching_)
-      plan_ = plan_for(std::ranges::max(sources_, {}, &AdjointSources<Real>::last_step).last_step);
+    const Index last_step = std::ranges::max(sources_, {}, &AdjointSources<Real>::last_step).last_step;
+    const bool was_watched = last_step <= last_step_watched_;
+    if (!was_watched) plan_ = plan_for(last_step);
     for (std::size_t slab = 0; slab < plan_.slabs.size(); ++slab) {
-      if (slab > 0 || !is_watching_) {
+      if (slab > 0 || !was_watched) {
         for (int track = 0; track < round_.size(); ++track) shot(track).begin_again(round_.number_of(track));
         watch_forward_runs(slab);
       }
@@ -308,7 +320,7 @@ class AdjointRunsOf final : public AdjointRuns {
   std::uint32_t idle_slots_ = 0;
   CorrelationSetting setting_{context_, *sensitivity_, form_, coefficients_};
   StorePlan plan_;
-  bool is_watching_ = false;               ///< Whether the shots' own forward runs serve the first slab.
+  Index last_step_watched_ = -1;           ///< How far the shots' own forward runs can serve the first slab.
   std::pair<HistoryShape, int> in_use_;    ///< The shape and the stages of the stores.
   std::deque<ForwardStore<Real>> stores_;  ///< By track, as are the next two.
   std::deque<Illumination<Real>> illuminations_;
@@ -320,6 +332,12 @@ class AdjointRunsOf final : public AdjointRuns {
 };
 
 }  // namespace
+
+bool first_finds_its_length(const Scenario& scenario, const Physics& physics) {
+  // The length of a transform must suit that of the run, and a run that outlasted its guess would shine
+  // twice.
+  return scenario.may_end_early() && (needs_spectra(physics) || scenario.gradient.value().has_illumination);
+}
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned) {
   if (!needs_forward_fields(scenario, physics)) return {};

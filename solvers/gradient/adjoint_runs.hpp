@@ -17,6 +17,9 @@ struct HistoryNeed {
 
 HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned);
 
+/// Whether a shot is stepped once before its fields are kept, just to see when it ends.
+bool first_finds_its_length(const Scenario& scenario, const Physics& physics);
+
 struct Misfits {
   std::vector<double> by_shot;                 ///< The objective of each.
   std::vector<std::vector<double>> residuals;  ///< See ShotObjective.
@@ -25,8 +28,8 @@ struct Misfits {
 /// Follows each round of shots with its adjoint, and adds up what they give. All ranks of a group make the
 /// same calls.
 ///
-/// The forward fields are kept while a shot is first stepped, if its length is known; StorePlan says how they
-/// are made to fit.
+/// The forward fields are kept while a shot is first stepped, if its length is known or there is room for a
+/// generous guess at it. StorePlan says how they are made to fit.
 class AdjointRuns {
  public:
   virtual ~AdjointRuns() = default;

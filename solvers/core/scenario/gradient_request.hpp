@@ -53,7 +53,7 @@ struct GradientRequest {
         waveforms{};  ///< Instead of all that: a source's table, or each trace of its gather.
   };
 
-  std::vector<Term> terms;
+  std::vector<Term> terms;  ///< There are none while the objective waits for the results.
   std::vector<Key> keys;
   std::optional<Mute> mute;
   bool has_illumination = false;

@@ -112,6 +112,11 @@ constexpr MonitorType type_of(MonitorKind kind) {
 
 inline bool is_spectral(MonitorKind kind) { return type_of(kind).family == MonitorFamily::spectral; }
 
+inline bool has_a_gradient(MonitorKind kind) {
+  return kind == MonitorKind::probe || kind == MonitorKind::fibre || kind == MonitorKind::transducer ||
+         kind == MonitorKind::dft || is_spectral(kind);
+}
+
 struct MonitorRequest {
   std::string name;
   MonitorKind kind = MonitorKind::probe;

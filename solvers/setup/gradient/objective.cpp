@@ -12,11 +12,6 @@
 namespace undula {
 namespace {
 
-bool has_a_gradient(MonitorKind kind) {
-  return kind == MonitorKind::probe || kind == MonitorKind::fibre || kind == MonitorKind::transducer ||
-         kind == MonitorKind::dft || is_spectral(kind);
-}
-
 DataShape shape_of(const Scenario& scenario, const GradientRequest::Term& term, const Series& series) {
   DataShape shape{
       term.name, std::ssize(scenario.shots), {}, series.complex, series.timed && scenario.may_end_early()};
