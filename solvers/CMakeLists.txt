@@ -77,7 +77,7 @@ undula_library(monitors
   SOURCES monitors/coordinates.cpp monitors/field_monitor.cpp monitors/gauge_sink.cpp monitors/map_monitor.cpp monitors/power_monitor.cpp monitors/memory_sink.cpp
           monitors/pullback.cpp monitors/series.cpp
           monitors/sampling/cut_sampler.cpp monitors/sampling/field_sampler.cpp monitors/sampling/interpolator.cpp
-          monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/term_reader.cpp monitors/sampling/trace_pullback.cpp
+          monitors/sampling/point_routing.cpp monitors/sampling/resampler.cpp monitors/sampling/term_reader.cpp monitors/sampling/trace_path.cpp monitors/sampling/trace_pullback.cpp
           monitors/sampling/trace_warp.cpp monitors/spectra/analysis_pullback.cpp
           monitors/spectra/analysis.cpp monitors/spectra/far_field.cpp monitors/spectra/layered_far_field.cpp
           monitors/spectra/network.cpp
@@ -125,7 +125,7 @@ undula_kernels(undula_engine engine/kernels.cpp.in ${UNDULA_PHYSICS})
 undula_library(gradient
   SOURCES gradient/adjoint_runs.cpp gradient/adjoint_sources.cpp gradient/chain_rule.cpp gradient/cross_spectra.cpp
           gradient/kernel_sums.cpp gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp
-          gradient/waveform_slopes.cpp
+          gradient/signal_tables.cpp gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
   USES undula_engine)
 

@@ -254,7 +254,7 @@ class AdjointRunsOf final : public AdjointRuns {
     const Index last_step = last_step_seen(track, simulation.step());
     simulation.stop_monitoring();
     return AdjointSourceMaker{context_, *sensitivity_, form_, coefficients_, thinning_}.make<Real>(
-        std::move(pullback), last_step, simulation.state_layout());
+        std::move(pullback), last_step, simulation.state_layout(), tables_);
   }
 
   StorePlan plan_for(Index last_step) {
@@ -315,6 +315,10 @@ class AdjointRunsOf final : public AdjointRuns {
   SymmetricForm form_;
   PointCoefficients coefficients_;
   Thinning thinning_;
+  // A CPU makes each signal sooner than it mixes it.
+  SignalTables<Real> tables_{
+      context_.backend, thinning_,
+      context_.backend.on_host() ? 0 : (context_.scenario.may_end_early() ? 1 : context_.scenario.runs())};
   MediumSlopes slopes_;
   double room_ = 0;  ///< For the histories and their products, in bytes.
   std::uint32_t idle_slots_ = 0;

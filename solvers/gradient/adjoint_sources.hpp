@@ -4,9 +4,7 @@
 
 #include "solvers/engine/sources/source_terms.hpp"
 #include "solvers/gradient/point_coefficients.hpp"
-#include "solvers/gradient/symmetric_form.hpp"
-#include "solvers/monitors/pullback.hpp"
-#include "solvers/numerics/signals/thinning.hpp"
+#include "solvers/gradient/signal_tables.hpp"
 
 namespace undula {
 
@@ -29,7 +27,8 @@ struct AdjointSourceMaker {
 
   /// `last_step` is the last that the pullback has, on any rank. All ranks call it together.
   template <class Real>
-  AdjointSources<Real> make(Pullback pullback, Index last_step, const StateLayout& layout) const;
+  AdjointSources<Real> make(Pullback pullback, Index last_step, const StateLayout& layout,
+                            SignalTables<Real>& tables) const;
 };
 
 }  // namespace undula

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "solvers/core/constants.hpp"
 #include "solvers/monitors/series.hpp"
@@ -17,6 +19,26 @@ void apply_mute(const Mute& mute, const Vec3& source, const std::vector<Vec3>& r
                         norm(receivers[n % receivers.size()] - source) / mute.speed;
     if (late < mute.taper) weights[n] *= late < 0 ? 0 : square(std::sin(kPi / 2 * late / mute.taper));
   }
+}
+
+/// Without weights nothing changes.
+void weigh(std::vector<double>& values, const std::vector<double>& weights) {
+  std::ranges::transform(weights, values, values.begin(), std::multiplies{});
+}
+
+/// It leaves out what is missing.
+double sum_of_products(const std::vector<double>& first, const std::vector<double>& second) {
+  return std::transform_reduce(first.begin(), first.end(), second.begin(), 0.0, std::plus{},
+                               [](double a, double b) { return std::isnan(a * b) ? 0 : a * b; });
+}
+
+/// See ShotObjective::residuals.
+std::vector<double> shown(const std::vector<double>& residuals, bool are_complex) {
+  if (!are_complex) return residuals;
+  std::vector<double> sizes;
+  for (std::size_t n = 0; n < residuals.size(); n += 2)
+    sizes.push_back(std::hypot(residuals[n], residuals[n + 1]));
+  return sizes;
 }
 
 }  // namespace
@@ -39,33 +61,26 @@ ShotObjective objective_of(const Scenario& scenario, const Physics& physics, Ind
     objective.cotangents[term.monitor].resize(series.variables.size());
     std::vector<double>& cotangent = objective.cotangents[term.monitor][term.variable];
     std::vector<double>& residuals = objective.residuals.emplace_back();
-    if (term.cotangent) {
-      cotangent = read(term.cotangent, 0);
-    } else {
-      cotangent = read(term.observed, 0);
-      std::vector<double> weights = read(term.weights, 1);
-      if (request.mute && monitor.kind == MonitorKind::probe) {
+    cotangent = read(term.cotangent ? term.cotangent : term.observed, 0);
+    if (!term.cotangent) {
+      std::vector<double> weights;
+      const bool is_muted = request.mute && monitor.kind == MonitorKind::probe;
+      if (term.weights || is_muted) weights = read(term.weights, 1);
+      if (is_muted) {
         apply_mute(*request.mute, scenario.sources.front().region.center() + scenario.shift_of(shot),
                    scenario.positions_in(shot, std::get<Probe>(monitor.points)), series, weights);
       }
-      for (std::size_t n = 0; n < values.size(); ++n) {
-        const double residual = weights[n] * (values[n] - cotangent[n]);
-        cotangent[n] = weights[n] * residual;
-        if (!std::isnan(residual)) objective.value += square(residual) / 2;
-        if (shot != shown_shot(scenario)) continue;
-        if (n % 2 == 1 && series.as_for(term.variable).complex) {
-          residuals.back() = std::hypot(residuals.back(), residual);
-        } else {
-          residuals.push_back(residual);
-        }
-      }
+      std::ranges::transform(values, cotangent, cotangent.begin(), std::minus{});
+      weigh(cotangent, weights);
+      objective.value += sum_of_products(cotangent, cotangent) / 2;
+      if (shot == shown_shot(scenario)) residuals = shown(cotangent, series.as_for(term.variable).complex);
+      weigh(cotangent, weights);
     }
-    for (std::size_t n = 0; n < values.size(); ++n) {
-      if (std::isnan(cotangent[n])) cotangent[n] = 0;
-      const double product = cotangent[n] != 0 ? cotangent[n] * values[n] : 0;
-      objective.by_strength += product;
-      if (term.cotangent) objective.value += product;
-    }
+    std::ranges::replace_if(
+        cotangent, [](double value) { return std::isnan(value); }, 0);
+    const double product = sum_of_products(cotangent, values);
+    objective.by_strength += product;
+    if (term.cotangent) objective.value += product;
   }
   return objective;
 }

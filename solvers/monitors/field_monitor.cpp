@@ -144,7 +144,8 @@ void FieldMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step
   const Cotangents& by_field = request_.gauges ? of_points : cotangents;
   for (std::size_t n = 0; n < by_field.size(); ++n) {
     if (by_field[n].empty()) continue;
-    const TracePath path{filter_of(channels_[n]),
+    const TracePath path{request_.name + "/" + series_.variables[n].name,
+                         filter_of(channels_[n]),
                          warps_.empty() ? std::nullopt : std::optional(warp_of(channels_[n])),
                          looks_every_,
                          series_.every / looks_every_,

@@ -55,7 +55,7 @@ Pullback::Reads Pullback::reads_at(int field, const Vec3& position, std::optiona
 Index Pullback::add_signals(Index count, Index steps) {
   const Index first = std::ssize(bundles);
   bundles.resize(first + divide_up(count, kInBundle));
-#pragma omp parallel for schedule(static) if (count > 16 * kInBundle)
+#pragma omp parallel for schedule(static) if (count > 16 * kInBundle && steps > 0)
   for (Index n = first; n < std::ssize(bundles); ++n) bundles[n].resize(steps * kInBundle);
   return first * kInBundle;
 }

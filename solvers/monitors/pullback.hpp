@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "solvers/monitors/monitor.hpp"
+#include "solvers/monitors/sampling/trace_path.hpp"
 #include "solvers/numerics/signals/real_fft.hpp"
 #include "solvers/physics/face_guard.hpp"
 
@@ -44,6 +46,9 @@ class Pullback {
 
   std::vector<Term> terms;
   std::vector<std::vector<double>> bundles;  ///< By step, as the fields stand before it.
+  /// By their first signal. Their bundles are left empty, since there may be a quicker way than through
+  /// those.
+  std::map<Index, TraceCotangents> traces;
 
  private:
   const Context& context_;

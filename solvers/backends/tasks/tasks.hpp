@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "solvers/backends/tasks/adjoint_signals.hpp"
 #include "solvers/backends/tasks/correlating.hpp"
 #include "solvers/backends/tasks/halos.hpp"
 #include "solvers/backends/tasks/histories.hpp"
@@ -22,6 +23,6 @@ using TaskOf = std::variant<SumProducts, Kinds<float>..., Kinds<double>...>;
 using Task = TaskOf<Inject, PlanIncrements, MoveTaps, Sample, AddScaled, Scatter, Resample, Accumulate,
                     AddProducts, Dissipate, Gather, TransformRecords, PickTransforms, TurnPhases, CopyBoxes,
                     SampleSums, Amend, SmoothLines, KeepSample, TransformHistories, MultiplyTransforms,
-                    CorrelateSample, StretchField, AddSquares>;
+                    CorrelateSample, StretchField, AddSquares, MixRecords, UnstretchSignals>;
 
 }  // namespace undula

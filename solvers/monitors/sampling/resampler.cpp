@@ -49,20 +49,15 @@ Records<Real> Resampler<Real>::add(const Real* samples, Index steps, bool last) 
 
 template <class Real>
 void Resampler<Real>::weigh(Resample<Real>& task, Index steps) {
-  constexpr Index kWorthThreads = 1 << 14;
   const Index records = records_begun_ - records_written_;
   task.taps = std::min(steps, filter_.most_steps_in_record());
   std::vector<Index> first_steps(records);
-  std::vector<double> weights(records * task.taps);
-#pragma omp parallel for schedule(static) if (!backend_.on_host() && std::ssize(weights) > kWorthThreads)
-  for (Index n = 0; n < records; ++n) {
-    const Index record = records_written_ + n;
-    first_steps[n] = std::clamp<Index>(filter_.first_step_of(record) - steps_taken_, 0, steps - task.taps);
-    for (Index tap = 0; tap < task.taps; ++tap)
-      weights[n * task.taps + tap] = filter_.weight(record, steps_taken_ + first_steps[n] + tap);
-  }
+  for (Index n = 0; n < records; ++n)
+    first_steps[n] =
+        std::clamp<Index>(filter_.first_step_of(records_written_ + n) - steps_taken_, 0, steps - task.taps);
   first_steps_.upload(first_steps);
-  weights_.upload(weights);
+  for (Index& step : first_steps) step += steps_taken_;
+  weights_.upload(filter_.weights(records_written_, first_steps, task.taps, !backend_.on_host()));
   task.first_step = first_steps_.data();
   task.weights = weights_.data();
 }

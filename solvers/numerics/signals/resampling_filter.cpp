@@ -44,4 +44,24 @@ double ResamplingFilter::weight(Index record, Index step) const {
   return image_ != 0 && step > 0 ? own + image_ * at(distance(record, -step)) : own;
 }
 
+std::vector<double> ResamplingFilter::weights(Index first, std::span<const Index> first_steps, Index taps,
+                                              bool on_threads) const {
+  constexpr Index kWorthThreads = 1 << 14;
+  const auto repeats = [&](Index n) {
+    return n > 0 && image_ == 0 &&
+           steps_per_record_ == static_cast<double>(first_steps[n] - first_steps[n - 1]);
+  };
+  const Index records = std::ssize(first_steps);
+  std::vector<double> all(records * taps);
+#pragma omp parallel for schedule(dynamic, 8) if (on_threads && records * taps > kWorthThreads)
+  for (Index n = 0; n < records; ++n) {
+    for (Index tap = 0; tap < taps && !repeats(n); ++tap)
+      all[n * taps + tap] = weight(first + n, first_steps[n] + tap);
+  }
+  for (Index n = 0; n < records; ++n) {
+    if (repeats(n)) std::copy_n(&all[(n - 1) * taps], taps, &all[n * taps]);
+  }
+  return all;
+}
+
 }  // namespace undula

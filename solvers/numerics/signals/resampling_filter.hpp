@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "solvers/core/vector.hpp"
 
 namespace undula {
@@ -30,6 +33,10 @@ class ResamplingFilter {
   }
   bool is_complete(Index record, Index steps_taken) const;
   double weight(Index record, Index step) const;
+  /// Those of some records from `first` on, by record and then tap. Each has so many taps, from its own first
+  /// step.
+  std::vector<double> weights(Index first, std::span<const Index> first_steps, Index taps,
+                              bool on_threads) const;
 
  private:
   double distance(Index record, Index step) const {
