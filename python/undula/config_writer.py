@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from undula.array_model import describe_model, describe_wavelet, is_labelled
 from undula.errors import InputError
+from undula.tensors import on_host
 
 Place = tuple[str, ...]
 
@@ -58,6 +59,9 @@ class ConfigWriter:
 
     def _lines(self, value: object, place: Place, key: str = "") -> Iterator[tuple[Place, str]]:
         """Flow-style YAML, with a line for each key."""
+        value = on_host(value)
+        if isinstance(value, Mapping) and "file" in value:
+            value = {**value, "file": on_host(value["file"])}
         if place[:1] == ("gradient",) and getattr(value, "ndim", 0) > 0:
             kept = self._keep(np.asarray(value), ".".join(place))
             value = kept if place[-1] == "file" else {"file": kept}

@@ -1,6 +1,7 @@
 """A job as a differentiable function of JAX's arrays."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import jax
@@ -26,8 +27,11 @@ def simulate(
         changes: Other changes, which are not differentiated by.
     """
 
-    def run(values: Arrays) -> Arrays:
-        arrays = arrays_of(job.run({**(changes or {}), **jax.tree.map(np.asarray, values)}))
+    def run(values: Arrays, pauses: bool = False) -> Arrays:
+        given = jax.tree.map(np.asarray, values)
+        arrays = arrays_of(
+            job.vjp(given, changes)[0] if pauses else job.run({**(changes or {}), **given})
+        )
         return {
             name: array.astype(jax.dtypes.canonicalize_dtype(array.dtype))
             for name, array in arrays.items()
@@ -39,10 +43,12 @@ def simulate(
         gradient = job.pullback(jax.tree.map(np.asarray, values), changes)(weights)
         return {key: gradient[key].astype(value.dtype) for key, value in values.items()}
 
-    def forward(values: Arrays) -> Any:
+    def forward(values: Arrays, pauses: bool = False) -> Any:
         if any(isinstance(value, jax.core.Tracer) for value in values.values()):
-            return jax.pure_callback(run, run({}), values, vmap_method="sequential")
-        return jax.tree.map(jax.numpy.asarray, run(values))
+            return jax.pure_callback(
+                partial(run, pauses=pauses), run({}), values, vmap_method="sequential"
+            )
+        return jax.tree.map(jax.numpy.asarray, run(values, pauses))
 
     def backward(values: Arrays, cotangents: Arrays) -> tuple[Any]:
         if any(isinstance(each, jax.core.Tracer) for each in jax.tree.leaves((values, cotangents))):
@@ -51,6 +57,6 @@ def simulate(
             )
         return (pull_back(values, cotangents),)
 
-    function = jax.custom_vjp(forward)
-    function.defvjp(lambda values: (forward(values), values), backward)
+    function = jax.custom_vjp(lambda values: forward(values))
+    function.defvjp(lambda values: (forward(values, pauses=True), values), backward)
     return dict(function({key: jax.numpy.asarray(value) for key, value in parameters.items()}))

@@ -5,7 +5,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -24,6 +23,7 @@ from undula.messages import WARNING_MARK, warn, with_arguments
 from undula.modes import open_modes
 from undula.results import Results, ResultsInMemory, open_results
 from undula.running import Backend, Config
+from undula.tensors import copy_on_host, on_host
 
 Pullback = Callable[[Mapping[str, ArrayLike]], dict[str, NDArray[np.float64]]]
 
@@ -116,12 +116,14 @@ class Job:
         The job keeps the run's fields until its next call. If that is of this function, it need
         not step forwards again.
         """
+        # The caller may go on changing its arrays.
+        given = copy_on_host({**(changes or {}), **parameters})
         with _ENGINE_IN_USE:
-            texts, writer = self._texts_of({**(changes or {}), **parameters})
+            texts, writer = self._texts_of(given)
             with self._calling(writer) as on_warning:
                 results = self._run_in_memory(texts, on_warning, list(parameters))
             self._paused_run = self._identity_of(texts, list(parameters))
-        return results, self.pullback(parameters, changes)
+        return results, self._pullback_of(given, list(parameters))
 
     def pullback(
         self, parameters: Mapping[str, object], changes: Mapping[str, object] | None = None
@@ -135,14 +137,13 @@ class Job:
             parameters: The values to differentiate by, by dotted key: arrays or numbers.
             changes: Other changes, as for `run`.
         """
-        # The caller may go on changing its arrays.
-        given = deepcopy({**(changes or {}), **parameters})
-        keys = list(parameters)
+        return self._pullback_of(copy_on_host({**(changes or {}), **parameters}), list(parameters))
 
+    def _pullback_of(self, given: dict[str, object], keys: list[str]) -> Pullback:
         def pull_back(weights: Mapping[str, ArrayLike]) -> dict[str, NDArray[np.float64]]:
             if not weights:
                 return {key: np.zeros(np.shape(np.asarray(given[key]))) for key in keys}
-            cotangents = [{"file": np.asarray(each)} for each in weights.values()]
+            cotangents = [{"file": np.asarray(on_host(each))} for each in weights.values()]
             asked = {"of": list(weights), "cotangent": cotangents, "by": keys}
             gradient = self._gradient({**given, "gradient": asked}, keys)
             return {key: in_order_of(given[key], gradient[key].values) for key in keys}

@@ -20,7 +20,11 @@ def simulate(
         changes: Other changes, which are not differentiated by.
     """
     values = {key: tensor.detach().cpu().numpy() for key, tensor in parameters.items()}
-    varied = {key: tensor for key, tensor in parameters.items() if tensor.requires_grad}
+    varied = {
+        key: tensor
+        for key, tensor in parameters.items()
+        if tensor.requires_grad and torch.is_grad_enabled()
+    }
     results, pull_back = job.vjp(
         {key: values[key] for key in varied}, {**(changes or {}), **values}
     )
