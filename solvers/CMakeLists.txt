@@ -41,7 +41,7 @@ undula_library(geometry
           geometry/uniformity.cpp
           geometry/metal/contacts.cpp geometry/metal/metal_cuts.cpp geometry/metal/thin_metal.cpp
           geometry/metal/thin_shapes.cpp geometry/metal/thin_walls.cpp
-          geometry/models/cell_samples.cpp geometry/models/model_part.cpp
+          geometry/models/cell_samples.cpp geometry/models/model_part.cpp geometry/models/node_models.cpp
           geometry/shapes/box_tree.cpp geometry/shapes/outline.cpp geometry/shapes/placed_solid.cpp
           geometry/shapes/prism.cpp geometry/shapes/shape_queries.cpp geometry/shapes/surface.cpp
           geometry/shapes/surface_patch.cpp geometry/shapes/terrain_shape.cpp geometry/shapes/triangle_queries.cpp geometry/shapes/wrapping.cpp
@@ -51,7 +51,7 @@ set(physics_folders cuts mechanical ${UNDULA_PHYSICS})
 list(TRANSFORM physics_folders REPLACE "(.+)" "physics/\\1/*.cpp")
 file(GLOB_RECURSE physics_sources CONFIGURE_DEPENDS ${physics_folders})
 undula_library(physics
-  SOURCES physics/face_guard.cpp physics/physics.cpp physics/wavelengths.cpp ${physics_sources}
+  SOURCES physics/face_guard.cpp physics/node_arrays.cpp physics/physics.cpp physics/wavelengths.cpp ${physics_sources}
   USES undula_geometry undula_numerics)
 foreach(physics IN LISTS UNDULA_PHYSICS)
   string(APPEND descriptor_includes "#include \"solvers/physics/${physics}/descriptor.hpp\"\n")
@@ -125,7 +125,7 @@ undula_kernels(undula_engine engine/kernels.cpp.in ${UNDULA_PHYSICS})
 undula_library(gradient
   SOURCES gradient/adjoint_runs.cpp gradient/adjoint_sources.cpp gradient/chain_rule.cpp gradient/cross_spectra.cpp
           gradient/kernel_sums.cpp gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp
-          gradient/signal_tables.cpp gradient/waveform_slopes.cpp
+          gradient/node_medium.cpp gradient/signal_tables.cpp gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
   USES undula_engine)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solvers/core/share_out.hpp"
 #include "solvers/core/text/strings.hpp"
 #include "solvers/geometry/models/model_part.hpp"
 #include "solvers/monitors/series.hpp"
@@ -44,15 +45,16 @@ const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key)
       ->second;
 }
 
-std::vector<double> in_own_order(const Model& model, const std::vector<double>& values) {
+std::vector<double> in_own_order(const Model& model, std::vector<double> values) {
   const Box all{{}, model.samples->shape()};
   Index3 strides{};
   Index stride = 1;
   const std::string axes = model.samples->axes();
   for (auto letter = axes.rbegin(); letter != axes.rend(); ++letter)
     strides[*letter - 'x'] = std::exchange(stride, stride * all.high[*letter - 'x']);
+  if (axes == "zyx") return values;
   std::vector<double> turned(all.size());
-  for_each_point(all, [&](const Index3& sample) {
+  share_out_points(all, [&](const Index3& sample) {
     turned[sample[0] * strides[0] + sample[1] * strides[1] + sample[2] * strides[2]] =
         values[place_in(all, sample)];
   });

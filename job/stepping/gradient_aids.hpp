@@ -9,7 +9,7 @@ namespace undula {
 const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key);
 
 /// Takes a value for each of a model's samples, with x fastest, to the order of its user's array.
-std::vector<double> in_own_order(const Model& model, const std::vector<double>& values);
+std::vector<double> in_own_order(const Model& model, std::vector<double> values);
 
 /// The datasets that follow the derivatives, without their values: the illumination, the misfit of each shot,
 /// and the residuals of one. `derivatives` has the shapes of the others.

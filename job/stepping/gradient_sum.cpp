@@ -10,6 +10,7 @@
 #include "job/stepping/gradient_aids.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/errors.hpp"
+#include "solvers/core/share_out.hpp"
 #include "solvers/gradient/initial_slopes.hpp"
 #include "solvers/numerics/signals/table_refining.hpp"
 
@@ -34,21 +35,22 @@ void share_across_mirrors(const Grid& grid, const Model& model, std::vector<doub
 
 /// From the slopes by a property, with x fastest, to those by what its user's array holds, in that one's
 /// order.
-std::vector<double> as_stored(const Model& model, const std::vector<double>& slopes) {
+std::vector<double> as_stored(const Model& model, std::vector<double> slopes) {
   const Box all{{}, model.samples->shape()};
-  std::vector<double> stored(all.size());
-  model.samples->read(all, stored);
-  std::vector<double> by_stored(all.size());
-  for_each_point(all, [&](const Index3& sample) {
-    const double value = stored[place_in(all, sample)];
-    const double step = value != 0 ? 1e-5 * value : 1;
-    // An infinite Q is no loss, and stays so.
-    const double slope =
-        std::isinf(value) ? 0
-                          : (model.to_property(value + step) - model.to_property(value - step)) / (2 * step);
-    by_stored[place_in(all, sample)] = slope * slopes[place_in(all, sample)];
-  });
-  return in_own_order(model, by_stored);
+  for (const Box& block : blocks_of(all)) {
+    std::vector<double> stored(block.size());
+    model.samples->read(block, stored);
+    share_out_points(block, [&](const Index3& sample) {
+      const double value = stored[place_in(block, sample)];
+      const double step = value != 0 ? 1e-5 * value : 1;
+      // An infinite Q is no loss, and stays so.
+      slopes[place_in(all, sample)] *=
+          std::isinf(value)
+              ? 0
+              : (model.to_property(value + step) - model.to_property(value - step)) / (2 * step);
+    });
+  }
+  return in_own_order(model, std::move(slopes));
 }
 
 /// By sample, and then by trace.
@@ -75,6 +77,10 @@ double step_of(const Scenario& scenario, const GradientRequest::Key& key, double
                                               : 0);
 }
 
+Index size_of(const Gradient::Dataset& array) {
+  return std::accumulate(array.shape.begin(), array.shape.end(), Index{1}, std::multiplies{});
+}
+
 }  // namespace
 
 GradientSum::GradientSum(const LoadedConfig& config, const Context& context, const Communicator& world,
@@ -94,8 +100,11 @@ GradientSum::GradientSum(const LoadedConfig& config, const Context& context, con
     }
   }
   for (Gradient::Dataset& aid : aids_of(context, earlier_)) earlier_.datasets.push_back(std::move(aid));
-  for (Gradient::Dataset& array : earlier_.datasets)
-    array.values.resize(std::accumulate(array.shape.begin(), array.shape.end(), Index{1}, std::multiplies{}));
+}
+
+Gradient& GradientSum::earlier() {
+  for (Gradient::Dataset& array : earlier_.datasets) array.values.resize(size_of(array));
+  return earlier_;
 }
 
 Gradient GradientSum::total() {
@@ -112,9 +121,10 @@ Gradient GradientSum::total() {
   });
   for (std::size_t n = 0; n < values.size(); ++n) {
     std::vector<double>& sums = total.datasets[n].values;
-    values[n].resize(sums.size());
+    values[n].resize(size_of(total.datasets[n]));
     world_.sum(values[n]);
-    std::ranges::transform(values[n], sums, sums.begin(), std::plus{});
+    std::ranges::transform(sums, values[n], values[n].begin(), std::plus{});
+    sums = std::move(values[n]);
   }
   return total;
 }
@@ -126,7 +136,7 @@ std::vector<double> GradientSum::by_model(const GradientRequest::Key& key, const
           ? slopes_by_initial_samples(context_.scenario, slopes.initial, slopes.coefficients.points)
           : slopes_by_samples(context_.scenario, context_.physics, runs_->coefficients(), slopes, key);
   share_across_mirrors(context_.scenario.grid, model, by_sample);
-  return as_stored(model, by_sample);
+  return as_stored(model, std::move(by_sample));
 }
 
 std::vector<double> GradientSum::by_numbers(const GradientRequest::Key& key, const MediumSlopes& slopes) {

@@ -17,7 +17,7 @@ class GradientSum {
 
   AdjointRuns& runs() const { return *runs_; }
   /// That of the shots before this run, which is zeros until it is given any.
-  Gradient& earlier() { return earlier_; }
+  Gradient& earlier();
   Gradient total();
 
  private:
@@ -30,8 +30,8 @@ class GradientSum {
   const Context& context_;
   const Communicator& world_;
   std::unique_ptr<AdjointRuns> runs_;
-  Gradient earlier_;
-  Reuse reuse_;  ///< So that the varied configs solve for their modes only once.
+  Gradient earlier_;  ///< Its datasets have no values until it is asked for.
+  Reuse reuse_;       ///< So that the varied configs solve for their modes only once.
 };
 
 }  // namespace undula

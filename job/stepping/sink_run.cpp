@@ -120,7 +120,7 @@ std::optional<Gradient> catch_up_on_gradient(PlacedJob& job) {
   Discarder discarder;
   SinkKeeper keeper(discarder);
   Stepper stepper(job, keeper, {});
-  return stepper.catch_up() == StopCause::none ? stepper.gradient() : std::nullopt;
+  return stepper.catch_up() == StopCause::none ? stepper.take_gradient() : std::nullopt;
 }
 
 }  // namespace undula

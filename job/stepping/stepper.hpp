@@ -17,7 +17,7 @@ class Stepper {
   /// them with this. Only the last round is still at hand, so the others are stepped again.
   StopCause catch_up();
   /// After either, if the job has a gradient and its objective.
-  const std::optional<Gradient>& gradient() const { return gradient_; }
+  std::optional<Gradient> take_gradient() { return std::move(gradient_); }
 
   /// In a job with a gradient, only those that it has been worked out for.
   Index finished_shots() const { return differentiates_ ? shots_in_gradient_ : finished_shots_; }

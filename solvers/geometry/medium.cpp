@@ -93,10 +93,10 @@ Medium::Medium(const Scenario& scenario, const Box& points, const std::vector<in
   }
 }
 
-const ModelPart* Medium::lone_model() const {
-  if (!scenario_.geometry.empty() || scenario_.materials.front().gridded.size() != 1) return nullptr;
+bool Medium::is_one_model() const {
+  if (!scenario_.geometry.empty() || scenario_.materials.front().gridded.empty()) return false;
   const Loaded& loaded = loaded_->at(0);
-  return loaded.pixels == decltype(loaded.pixels){} ? &loaded.parts.front() : nullptr;
+  return loaded.pixels == decltype(loaded.pixels){} && loaded.thresholds.empty();
 }
 
 Substance Medium::look_up(const Material& material, const Loaded& loaded, const Vec3& position) {

@@ -36,9 +36,9 @@ class Medium {
     return loaded_->at(material).parts[gridded];
   }
 
-  /// The background's one gridded property, if that is all the medium has and it is no finer than the grid.
-  /// The cell of each node then holds one substance.
-  const ModelPart* lone_model() const;
+  /// Whether the background is all that the medium has, with models that are no finer than the grid and hold
+  /// no surface. The cell of each node then has one substance; see NodeModels.
+  bool is_one_model() const;
 
   /// Visits the substances in the cell around a point, each with its share.
   template <class Visit>

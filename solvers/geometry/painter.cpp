@@ -248,8 +248,8 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
   if (rule.fewest > 0) result.rows_of_run.resize(result.pack_of_run.size());
   const Scene scene(scenario);
   Painter<Real> painter(scenario, layout, rule, result);
-  if (const ModelPart* model = rule.of_one_substance ? painter.medium().lone_model() : nullptr) {
-    paint_lone_model(scenario, *model, layout, rule, result);
+  if (rule.count == 1 && rule.of_one_substance && painter.medium().is_one_model()) {
+    paint_lone_model(painter.medium(), layout, rule, result);
   } else {
 #pragma omp parallel
 #pragma omp single

@@ -44,8 +44,9 @@ struct CoefficientRule {
   int in_group = 1;
   int reach = 0;                ///< How many cells around a point `around` must show.
   bool follows_layers = false;  ///< Whether poles change with the depth into a layer that damps them.
-  /// A quicker way to the same, if there is one coefficient and it follows from the cell of the node alone.
-  std::function<double(const Substance&)> of_one_substance{};
+  /// A quicker way to the same, if they follow from the cell of the node alone and that holds one substance.
+  std::function<void(const Substance& substance, const Index3& point, std::span<double> coefficients)>
+      of_one_substance{};
 };
 
 template <class Real>

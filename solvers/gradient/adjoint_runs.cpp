@@ -65,6 +65,9 @@ class AdjointRunsOf final : public AdjointRuns {
         slopes_{{points_of_keys(context.scenario, context.decomposition.owned(context.communicator.rank())),
                  coefficients_.count()},
                 {}} {
+    if (const std::optional<NodeArrays> arrays = sensitivity_->node_arrays();
+        arrays && !slopes_.coefficients.points.empty())
+      coefficients_.work_out_nodes(*arrays, shot(0).layout().box());
     misfits_.by_shot.resize(context.scenario.runs());
     std::set<std::string> names;
     const std::vector<GradientRequest::Term>& terms = context.scenario.gradient.value().terms;
@@ -98,6 +101,7 @@ class AdjointRunsOf final : public AdjointRuns {
 
   bool differentiate(const std::function<bool()>& should_stop) override {
     should_stop_ = &should_stop;
+    are_slopes_stale_ = true;
     sources_.clear();
     for (int track = 0; track < round_.size(); ++track) sources_.push_back(sources_for(track));
     std::deque<WaveformSlopes<Real>> at_sources;
@@ -127,7 +131,11 @@ class AdjointRunsOf final : public AdjointRuns {
   const PointCoefficients& coefficients() const override { return coefficients_; }
 
   const MediumSlopes& slopes() override {
+    if (!std::exchange(are_slopes_stale_, false)) return slopes_;
     if (correlation_) correlation_->empty_into(slopes_.coefficients);
+    slopes_.at_nodes.reset();
+    if (coefficients_.nodes())
+      slopes_.at_nodes = coefficients_.nodes()->slopes_at_nodes(slopes_.coefficients);
     return slopes_;
   }
 
@@ -278,7 +286,7 @@ class AdjointRunsOf final : public AdjointRuns {
     const HistoryShape& shape = plan_.slabs[slab];
     context_.communicator.agree([&] {
       if (!correlation_ || in_use_ != std::pair(shape, plan_.stages)) {
-        slopes();
+        if (correlation_) correlation_->empty_into(slopes_.coefficients);
         correlation_.reset();
         stores_.clear();
         in_use_ = {shape, plan_.stages};
@@ -320,6 +328,7 @@ class AdjointRunsOf final : public AdjointRuns {
       context_.backend, thinning_,
       context_.backend.on_host() ? 0 : (context_.scenario.may_end_early() ? 1 : context_.scenario.runs())};
   MediumSlopes slopes_;
+  bool are_slopes_stale_ = true;
   double room_ = 0;  ///< For the histories and their products, in bytes.
   std::uint32_t idle_slots_ = 0;
   CorrelationSetting setting_{context_, *sensitivity_, form_, coefficients_};

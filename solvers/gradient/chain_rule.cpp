@@ -29,14 +29,6 @@ void in_batches(const Box& points, const Work& work, const Collect& collect) {
   }
 }
 
-double weighted_change(std::span<const double> slopes, std::span<const double> from,
-                       std::span<const double> to) {
-  double change = 0;
-  for (std::size_t n = 0; n < slopes.size(); ++n)
-    change += slopes[n] != 0 ? slopes[n] * (to[n] - from[n]) : 0;
-  return change;
-}
-
 /// From one set of coefficients in a row to the next; see change_along().
 double steady_change(std::span<const double> slopes, const std::vector<std::vector<double>>& row) {
   if (row.size() == 2) return weighted_change(slopes, row[0], row[1]);
@@ -59,18 +51,28 @@ double strength_of(const Physics& physics, const Source& source, const Substance
 }
 
 /// A small change of a property that has some value.
-double nudge_of(const Scenario& scenario, const GradientRequest::Key& key, double value) {
-  constexpr double kShare = 1e-6;
-  const Material& material = scenario.materials[key.material];
-  const double most = material.kinds.at(1).*key.property;
-  // The losses are tabulated only up to the greatest.
-  if (key.property == &Substance::inverse_qp || key.property == &Substance::inverse_qs ||
-      key.property == &Substance::absorption)
-    return value > most / 2 ? -kShare * most : kShare * most;
-  if (key.property == &Substance::conductivity)
-    return kShare * std::max(value, 2 * kPi * scenario.band.peak * kVacuumPermittivity);
-  return kShare * (is_of_anisotropy(key.property) ? 1 : value);
-}
+class Nudge {
+ public:
+  Nudge(const Scenario& scenario, const GradientRequest::Key& key)
+      : property_(key.property),
+        most_(scenario.materials[key.material].kinds.at(1).*key.property),
+        least_conductivity_(2 * kPi * scenario.band.peak * kVacuumPermittivity) {}
+
+  double operator()(double value) const {
+    constexpr double kShare = 1e-6;
+    // The losses are tabulated only up to the greatest.
+    if (property_ == &Substance::inverse_qp || property_ == &Substance::inverse_qs ||
+        property_ == &Substance::absorption)
+      return value > most_ / 2 ? -kShare * most_ : kShare * most_;
+    if (property_ == &Substance::conductivity) return kShare * std::max(value, least_conductivity_);
+    return kShare * (is_of_anisotropy(property_) ? 1 : value);
+  }
+
+ private:
+  Property property_;
+  double most_;
+  double least_conductivity_;
+};
 
 class SampleSlopes {
  public:
@@ -81,7 +83,13 @@ class SampleSlopes {
                                    &std::pair<Property, Model>::first) -
                  scenario.materials[key.material].gridded.begin()),
         all_{{}, scenario.materials[key.material].gridded[gridded_].second.samples->shape()},
-        values_(all_.size()) {}
+        nudge_of_(scenario, key) {}
+
+  /// One of these two comes first.
+  void start_from_nodes(const NodeMedium& nodes, const CoefficientSlopes& at_nodes) {
+    values_ = nodes.slopes_by_samples(at_nodes, gridded_, nudge_of_);
+  }
+  void start_from_cells(const PointCoefficients& coefficients, const CoefficientSlopes& slopes);
 
   using Shares = std::vector<std::pair<Index, double>>;
 
@@ -94,7 +102,7 @@ class SampleSlopes {
     evaluate(medium.read_through([&](int material, const Vec3& position, const Substance& substance) {
       if (material == key_.material &&
           std::ranges::find(reads, position, &std::pair<Vec3, double>::first) == reads.end())
-        reads.emplace_back(position, nudge_of(scenario_, key_, substance.*key_.property));
+        reads.emplace_back(position, nudge_of_(substance.*key_.property));
     }));
     // A fluid's coefficients have kinks where epsilon equals delta, which is where most inversions start.
     const bool has_kinks = is_of_anisotropy(key_.property) && !scenario_.physics->bears_shear();
@@ -133,8 +141,33 @@ class SampleSlopes {
   const GradientRequest::Key& key_;
   std::size_t gridded_;
   Box all_;
+  Nudge nudge_of_;
   std::vector<double> values_;
 };
+
+void SampleSlopes::start_from_cells(const PointCoefficients& coefficients, const CoefficientSlopes& slopes) {
+  values_.resize(all_.size());
+  in_batches<Shares>(
+      intersection(slopes.points, key_.points),
+      [&](const Index3& point, Shares& shares) {
+        if (!slopes.has_any_at(point)) return;
+        const Scene scene = coefficients.scene_at(point);
+        if (scene.uniform() && scene.backdrop() != key_.material) return;
+        thread_local std::vector<double> before;
+        thread_local std::vector<double> after;
+        before.resize(coefficients.count());
+        after.resize(coefficients.count());
+        add_reads(
+            coefficients.medium(),
+            [&](const Medium& medium) { coefficients.evaluate(medium, scene, point, before); },
+            [&](const Medium& medium) {
+              coefficients.evaluate(medium, scene, point, after);
+              return weighted_change(slopes.at(point), before, after);
+            },
+            shares);
+      },
+      [&](const Shares& shares) { collect(shares); });
+}
 
 }  // namespace
 
@@ -142,27 +175,11 @@ std::vector<double> slopes_by_samples(const Scenario& scenario, const Physics& p
                                       const PointCoefficients& coefficients, const MediumSlopes& slopes,
                                       const GradientRequest::Key& key) {
   SampleSlopes samples(scenario, key);
-  in_batches<SampleSlopes::Shares>(
-      intersection(slopes.coefficients.points, key.points),
-      [&](const Index3& point, SampleSlopes::Shares& shares) {
-        if (std::ranges::all_of(slopes.coefficients.at(point), [](double slope) { return slope == 0; }))
-          return;
-        const Scene scene = coefficients.scene_at(point);
-        if (scene.uniform() && scene.backdrop() != key.material) return;
-        thread_local std::vector<double> before;
-        thread_local std::vector<double> after;
-        before.resize(coefficients.count());
-        after.resize(coefficients.count());
-        samples.add_reads(
-            coefficients.medium(),
-            [&](const Medium& medium) { coefficients.evaluate(medium, scene, point, before); },
-            [&](const Medium& medium) {
-              coefficients.evaluate(medium, scene, point, after);
-              return weighted_change(slopes.coefficients.at(point), before, after);
-            },
-            shares);
-      },
-      [&](const SampleSlopes::Shares& shares) { samples.collect(shares); });
+  if (coefficients.nodes()) {
+    samples.start_from_nodes(*coefficients.nodes(), slopes.at_nodes.value());
+  } else {
+    samples.start_from_cells(coefficients, slopes.coefficients);
+  }
   const SubstanceFinder finder(scenario);
   for (const SourceSlope& each : slopes.sources) {
     const Vec3 position = each.source.region.center();

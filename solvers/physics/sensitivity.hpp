@@ -3,10 +3,11 @@
 #include <array>
 #include <complex>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "solvers/geometry/painter.hpp"
+#include "solvers/physics/node_arrays.hpp"
 
 namespace undula {
 
@@ -69,6 +70,8 @@ class Sensitivity {
 
   /// The coefficients as the kernels work them out, in the order of a pack. It refers only to the physics.
   virtual CoefficientRule rule() const = 0;
+  /// If that rule goes by way of such arrays.
+  virtual std::optional<NodeArrays> node_arrays() const { return std::nullopt; }
   /// What the state gains in a step for a unit source in a field's equation, times the sign of that.
   virtual std::vector<SlotGain> unit_source(int field, std::span<const double> coefficients) const = 0;
   /// Of the products, if there are any.

@@ -33,7 +33,8 @@ StoredRun differentiate_within(const Scenario& scenario, Backend& backend, doubl
   round.advance(scenario.steps, scenario.steps);
   round.finish();
   runs->differentiate([] { return false; });
-  return {runs->slopes().coefficients.values,
+  const auto& slopes = runs->slopes().coefficients.values;
+  return {{slopes.begin(), slopes.end()},
           static_cast<double>(runs->steps_taken()) / static_cast<double>(round.longest())};
 }
 

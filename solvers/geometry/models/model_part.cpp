@@ -1,5 +1,6 @@
 #include "solvers/geometry/models/model_part.hpp"
 
+#include "solvers/core/share_out.hpp"
 #include "solvers/geometry/halves.hpp"
 
 namespace undula {
@@ -57,11 +58,10 @@ ModelPart::ModelPart(const Model& model, const Region& region, bool exact)
   for (const Box& block : blocks_of(box_)) {
     std::vector<double> stored(block.size());
     model.samples->read(block, stored);
-    const double* next = stored.data();
-    for_each_point(block, [&](const Index3& point) {
+    share_out_points(block, [&](const Index3& point) {
       const Index offset = point[0] - box_.low[0] + (point[1] - box_.low[1]) * stride_[1] +
                            (point[2] - box_.low[2]) * stride_[2];
-      const double value = model.to_property(*next++);
+      const double value = model.to_property(stored[place_in(block, point)]);
       if (exact) {
         exact_[offset] = value;
       } else {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "solvers/core/scenario/material.hpp"
+#include "solvers/core/unfilled_vector.hpp"
 
 namespace undula {
 
@@ -26,6 +27,10 @@ class ModelPart {
   Place place_along(int axis, double coordinate) const;
   std::array<Place, 3> places_of(const Vec3& position) const {
     return {place_along(0, position[0]), place_along(1, position[1]), place_along(2, position[2])};
+  }
+  /// By its index in the whole model.
+  Index sample_below(int axis, const Place& place) const {
+    return box_.low[axis] + place.offset / stride_[axis];
   }
   /// Whether any position has the same places in both.
   bool lies_as(const ModelPart& other) const {
@@ -52,7 +57,7 @@ class ModelPart {
     const std::array places = places_of(position);
     Box corners;
     for (int a = 0; a < 3; ++a) {
-      const Index below = box_.low[a] + places[a].offset / stride_[a];
+      const Index below = sample_below(a, places[a]);
       corners = corners.with_range(a, below, below + (places[a].next != 0 ? 2 : 1));
     }
     for_each_point(corners, [&](const Index3& sample) {
@@ -78,8 +83,8 @@ class ModelPart {
   Vec3 last_{};
   Box box_;
   Index3 stride_{};
-  std::vector<float> rounded_;
-  std::vector<double> exact_;
+  UnfilledVector<float> rounded_;
+  UnfilledVector<double> exact_;
 };
 
 /// Samples in a metre along each axis; 0 where the model does not vary.

@@ -67,8 +67,9 @@ CoefficientRule Acoustic::coefficient_rule() const {
         });
         out[0] = square(scale) / slowness_squared;
       }};
-  rule.of_one_substance = [scale](const Substance& substance) {
-    return square(scale) / (1 / square(substance.vp));
+  rule.of_one_substance = [scale](const Substance& substance, const Index3& /*point*/,
+                                  std::span<double> out) {
+    out[0] = square(scale) / (1 / square(substance.vp));
   };
   return rule;
 }
@@ -100,12 +101,12 @@ DerivativeUse Acoustic::derivative_use(int phase, int axis, int /*component*/,
 
 std::optional<CoefficientRule> Acoustic::dense_rule() const {
   if (medium_form() != MediumForm::dense) return std::nullopt;
-  return CoefficientRule{
-      Velocity::kDenseArrays, [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene,
-                                                                 const Index3& point, std::span<double> out) {
-        out[Velocity::kHalfDensity] = -mean_density(medium, scene, point, kNode) / (2 * scale);
-        out[Velocity::kDenseBulk] = -scale * mean_moduli(medium, scene, point, kNode).bulk.unrelaxed;
-      }};
+  return rule_at_nodes(Velocity::kDenseArrays,
+                       [scale = step_per_spacing()](const MeanSubstance& mean, const Index3& /*point*/,
+                                                    std::span<double> out) {
+                         out[Velocity::kHalfDensity] = -mean.density / (2 * scale);
+                         out[Velocity::kDenseBulk] = -scale * mean.moduli.bulk.unrelaxed;
+                       });
 }
 
 bool Acoustic::lies_on_rigid_wall(const Source& source) const {

@@ -14,6 +14,12 @@ class PressureSensitivity final : public Sensitivity {
 
   CoefficientRule rule() const override { return physics_.coefficient_rule(); }
 
+  std::optional<NodeArrays> node_arrays() const override {
+    return NodeArrays{rule(), 1, 1, [](const NodeArrays::Corners& values, std::span<double> out) {
+                        out[0] = values[0][0];
+                      }};
+  }
+
   std::vector<SlotGain> unit_source(int /*field*/, std::span<const double> coefficients) const override {
     return {{0, coefficients[0]}};
   }
@@ -37,16 +43,20 @@ class VelocitySensitivity final : public Sensitivity {
   }
 
   CoefficientRule rule() const override {
+    const std::optional<NodeArrays> arrays = node_arrays();
+    return arrays ? arrays->averaged_rule(physics_.scenario().grid) : physics_.coefficient_rule();
+  }
+
+  std::optional<NodeArrays> node_arrays() const override {
     const std::optional<CoefficientRule> dense = physics_.dense_rule();
-    if (!dense) return physics_.coefficient_rule();
-    return {physics_.coefficient_count(),
-            [&physics = physics_, dense = *dense](const Medium& medium, const Scene& scene,
-                                                  const Index3& point, std::span<double> out) {
-              const DenseSite site(physics, dense, medium, scene, point);
-              for (int c = 0; c < 3; ++c)
-                out[Numbers::kBuoyancy + c] = buoyancy<MediumForm::dense>(site, c).value;
-              out[Numbers::kBulk] = site.dense(Numbers::kDenseBulk, {}).value;
-            }};
+    if (!dense) return std::nullopt;
+    return NodeArrays{*dense, 4, physics_.coefficient_count(),
+                      [&physics = physics_](const NodeArrays::Corners& values, std::span<double> out) {
+                        const DenseSite site(physics, values);
+                        for (int c = 0; c < 3; ++c)
+                          out[Numbers::kBuoyancy + c] = buoyancy<MediumForm::dense>(site, c).value;
+                        out[Numbers::kBulk] = site.dense(Numbers::kDenseBulk, {}).value;
+                      }};
   }
 
   std::vector<SlotGain> unit_source(int field, std::span<const double> coefficients) const override {

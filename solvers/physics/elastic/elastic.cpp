@@ -160,9 +160,9 @@ DerivativeUse Elastic::derivative_use(int phase, int axis, int component,
 
 std::optional<CoefficientRule> Elastic::dense_rule() const {
   if (!is_dense(medium_form())) return std::nullopt;
-  const auto evaluate = [this, scale = step_per_spacing()](const Medium& medium, const Scene& scene,
-                                                           const Index3& point, std::span<double> out) {
-    const auto [density, moduli] = mean_substance(medium, scene, point);
+  const auto evaluate = [this, scale = step_per_spacing()](const MeanSubstance& mean, const Index3& point,
+                                                           std::span<double> out) {
+    const auto& [density, moduli] = mean;
     const double stiffness = scale * free_walls().weight_at(point, kNode, false);
     const Modulus lambda = lambda_at(point, moduli);
     out[Scheme::kHalfDensity] = density * free_walls().weight_at(point, kNode, true) / (2 * scale);
@@ -176,7 +176,7 @@ std::optional<CoefficientRule> Elastic::dense_rule() const {
     out[Scheme::kPLoss] = loss_of(p_wave);
     out[Scheme::kShearLoss] = loss_of(moduli.shear);
   };
-  return CoefficientRule{dense_arrays(), evaluate};
+  return rule_at_nodes(dense_arrays(), evaluate);
 }
 
 std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*around*/) const {

@@ -19,20 +19,24 @@ class ElasticSensitivity final : public SolidSensitivity {
   }
 
   CoefficientRule rule() const override {
+    const std::optional<NodeArrays> arrays = node_arrays();
+    return arrays ? arrays->averaged_rule(physics_.scenario().grid) : physics_.coefficient_rule();
+  }
+
+  std::optional<NodeArrays> node_arrays() const override {
     const std::optional<CoefficientRule> dense = physics_.dense_rule();
-    if (!dense) return physics_.coefficient_rule();
-    return {physics_.coefficient_count(),
-            [&physics = physics_, dense = *dense](const Medium& medium, const Scene& scene,
-                                                  const Index3& point, std::span<double> out) {
-              const DenseSite site(physics, dense, medium, scene, point);
-              for (int c = 0; c < 3; ++c)
-                out[Rows::kBuoyancy + c] = buoyancy<MediumForm::dense>(site, c).value;
-              for (int set = 0; set <= physics.mechanisms(); ++set) {
-                const auto moduli = Rows::moduli_in_set(site, set);
-                for (int n = 0; n < Rows::kModuli; ++n)
-                  out[Rows::kLambda + set * Rows::kModuli + n] = moduli[n].value;
-              }
-            }};
+    if (!dense) return std::nullopt;
+    return NodeArrays{*dense, 7, physics_.coefficient_count(),
+                      [&physics = physics_](const NodeArrays::Corners& values, std::span<double> out) {
+                        const DenseSite site(physics, values);
+                        for (int c = 0; c < 3; ++c)
+                          out[Rows::kBuoyancy + c] = buoyancy<MediumForm::dense>(site, c).value;
+                        for (int set = 0; set <= physics.mechanisms(); ++set) {
+                          const auto moduli = Rows::moduli_in_set(site, set);
+                          for (int n = 0; n < Rows::kModuli; ++n)
+                            out[Rows::kLambda + set * Rows::kModuli + n] = moduli[n].value;
+                        }
+                      }};
   }
 
   SlopesAt slopes_for(std::vector<Complex> advances) const override {

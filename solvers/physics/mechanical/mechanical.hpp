@@ -84,6 +84,19 @@ class Mechanical : public Physics {
 
   /// Both means, over the cell of a node.
   MeanSubstance mean_substance(const Medium& medium, const Scene& scene, const Index3& point) const;
+  /// For arrays that `write` works out from those means alone.
+  template <class Write>
+  CoefficientRule rule_at_nodes(int arrays, const Write& write) const {
+    CoefficientRule rule{arrays, [=, this](const Medium& medium, const Scene& scene, const Index3& point,
+                                           std::span<double> out) {
+                           write(mean_substance(medium, scene, point), point, out);
+                         }};
+    rule.of_one_substance = [=, this](const Substance& substance, const Index3& point,
+                                      std::span<double> out) {
+      write({substance.density, moduli_of(substance)}, point, out);
+    };
+    return rule;
+  }
   /// What all mechanisms gain of a modulus, as a share of what the stress gains; see write_modulus().
   double loss_of(const Modulus& modulus) const;
   /// See ShapeMeans.

@@ -78,44 +78,21 @@ class DenseSite {
     Pack operator/(Pack other) const { return {value / other.value}; }
   };
 
-  /// All but the point must outlive it.
-  DenseSite(const Mechanical& physics, const CoefficientRule& dense, const Medium& medium, const Scene& scene,
-            const Index3& point)
-      : physics_(physics),
-        rule_(dense),
-        medium_(medium),
-        scene_(scene),
-        point_(point),
-        frame_(choose_frame(scene.grid())) {}
+  /// Both must outlive it.
+  DenseSite(const Mechanical& physics, const NodeArrays::Corners& values)
+      : weights_(physics.stepping().weights), values_(values) {}
 
   Pack dense(int array, const std::array<int, 3>& shift) const {
-    Index3 node = point_;
-    int corner = 0;
-    for (int a = 0; a < 3; ++a) {
-      const int step = scene_.grid()[a].collapsed() ? 0 : shift[frame_.storage_axis(a)];
-      node[a] += step;
-      corner |= step << a;
-    }
-    if (!std::exchange(known_[corner], true)) rule_.evaluate(medium_, scene_, node, values_[corner]);
-    return {values_[corner][array]};
+    return {values_[shift[0] + 2 * shift[1] + 4 * shift[2]][array]};
   }
 
   Pack share_of_loss(int mechanism, Pack loss) const {
-    const Weights<double>& weights = physics_.stepping().weights;
-    return {loss.value * (weights.share[mechanism] + weights.share_slope[mechanism] * loss.value)};
+    return {loss.value * (weights_.share[mechanism] + weights_.share_slope[mechanism] * loss.value)};
   }
 
  private:
-  static constexpr int kMostArrays = 5;
-
-  const Mechanical& physics_;
-  const CoefficientRule& rule_;
-  const Medium& medium_;
-  const Scene& scene_;
-  Index3 point_;
-  Frame frame_;
-  mutable std::array<bool, 8> known_{};  ///< By corner of the cell.
-  mutable std::array<std::array<double, kMostArrays>, 8> values_{};
+  const Weights<double>& weights_;
+  const NodeArrays::Corners& values_;
 };
 
 }  // namespace undula

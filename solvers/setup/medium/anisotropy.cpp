@@ -1,5 +1,6 @@
 #include "solvers/setup/medium/anisotropy.hpp"
 
+#include <atomic>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -88,10 +89,10 @@ bool add_stiffness(const Cursor& at, const MaterialEntry& given, Material& mater
 bool check_anisotropy(const Draft& draft, const Cursor& at, Material& material) {
   if (!is_anisotropic(material) || material.stiffness) return true;
   const bool is_elastic = draft.scenario.physics->bears_shear();
-  bool exceeds = false;
+  std::atomic<bool> exceeds = false;
   const auto check = [&](const Substance& substance, const std::function<std::string()>& where) {
     if (is_elastic && substance.vs == 0) return;
-    exceeds = exceeds || substance.delta > substance.epsilon;
+    if (!exceeds && substance.delta > substance.epsilon) exceeds = true;
     if (is_elastic && !is_a_solid(substance))
       throw InputError(fmt::format(
           "no solid has epsilon {:.3g}, delta {:.3g} and gamma {:.3g} with a vs / vp of {:.3g}{}; check "

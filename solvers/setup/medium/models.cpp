@@ -1,5 +1,6 @@
 #include "solvers/setup/medium/models.hpp"
 
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -7,6 +8,7 @@
 
 #include "solvers/core/checksum.hpp"
 #include "solvers/core/errors.hpp"
+#include "solvers/core/share_out.hpp"
 #include "solvers/core/text/figures.hpp"
 #include "solvers/core/text/units.hpp"
 #include "solvers/geometry/models/model_part.hpp"
@@ -25,13 +27,12 @@ void for_each_block(const Model& model, const Communicator& communicator, Visit&
 
 /// Returns this rank's term of the values' checksum, whose sum is the same on any number of ranks.
 template <class Visit>
-std::uint32_t for_each_value(const Model& model, const Communicator& communicator, Visit&& visit) {
+std::uint32_t read_blocks(const Model& model, const Communicator& communicator, Visit&& visit) {
   std::uint32_t term = 0;
   for_each_block(model, communicator, [&](const Box& block) {
     std::vector<double> values(block.size());
     model.samples->read(block, values);
-    const double* next = values.data();
-    for_each_point(block, [&](const Index3& sample) { visit(*next++, sample); });
+    visit(block, values);
     term += extend_checksum(extend_checksum(0, block.high), values);
   });
   return term;
@@ -164,16 +165,27 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
 
   // Negated, so that one maximum over the ranks serves all three.
   std::array<double, 3> extremes{-kInfinity, -kInfinity, -kInfinity};
-  std::optional<Model> model = open_and_scan(draft, at, given, [&](const Model& opened) {
-    return for_each_value(opened, draft.communicator, [&](double stored, const Index3& sample) {
+  std::mutex mutex;
+  const auto scan = [&](const Model& opened, const Box& part, const double* next) {
+    std::array<double, 3> own{-kInfinity, -kInfinity, -kInfinity};
+    for_each_point(part, [&](const Index3& sample) {
+      const double stored = *next++;
       const double value = scale * stored;
       if (!range.holds(value) || range.excess_of(value) != nullptr) {
         throw InputError(fmt::format(
             "{} holds {} at {}; {} (if it looks like noise, check the type, byte order and shape)",
             given.path, stored, place_of(opened, sample), fault_of(value, range)));
       }
-      extremes = {std::max(extremes[0], -value), std::max(extremes[1], value),
-                  value > threshold ? std::max(extremes[2], -value) : extremes[2]};
+      own = {std::max(own[0], -value), std::max(own[1], value),
+             value > threshold ? std::max(own[2], -value) : own[2]};
+    });
+    const std::lock_guard lock(mutex);
+    for (std::size_t n = 0; n < own.size(); ++n) extremes[n] = std::max(extremes[n], own[n]);
+  };
+  std::optional<Model> model = open_and_scan(draft, at, given, [&](const Model& opened) {
+    return read_blocks(opened, draft.communicator, [&](const Box& block, const std::vector<double>& values) {
+      share_out_parts(block,
+                      [&](const Box& part) { scan(opened, part, &values[place_in(block, part.low)]); });
     });
   });
   if (!model) return std::nullopt;
@@ -214,14 +226,16 @@ std::optional<Model> open_labels(const Draft& draft, const Cursor& at, LabelsEnt
   std::set<Index> seen;
   std::optional<Model> model = open_and_scan(draft, at, given, [&](const Model& opened) {
     double previous = std::nan("");
-    return for_each_value(opened, draft.communicator, [&](double label, const Index3& sample) {
-      if (std::exchange(previous, label) == label) return;
-      if (std::abs(label) < 1e15 && label == std::floor(label) && known.contains(static_cast<Index>(label))) {
+    return read_blocks(opened, draft.communicator, [&](const Box& block, const std::vector<double>& labels) {
+      for (const double& label : labels) {
+        if (std::exchange(previous, label) == label) continue;
+        if (!(std::abs(label) < 1e15) || label != std::floor(label) ||
+            !known.contains(static_cast<Index>(label)))
+          throw InputError(fmt::format("{} holds the label {} at {}; give it a material under 'materials'",
+                                       given.path, label,
+                                       place_of(opened, point_in(block, &label - labels.data()))));
         seen.insert(static_cast<Index>(label));
-        return;
       }
-      throw InputError(fmt::format("{} holds the label {} at {}; give it a material under 'materials'",
-                                   given.path, label, place_of(opened, sample)));
     });
   });
   if (!model) return model;
@@ -247,11 +261,13 @@ bool check_samples(
           ModelPart::position_of(lattice, {block.high[0] - 1, block.high[1] - 1, block.high[2] - 1})};
       std::vector<ModelPart> parts;
       for (const auto& entry : models) parts.emplace_back(entry.second, region, true);
-      Substance substance = material;
-      for_each_point(block, [&](const Index3& sample) {
-        const Vec3 position = ModelPart::position_of(lattice, sample);
-        for (std::size_t n = 0; n < parts.size(); ++n) substance.*models[n].first = parts[n].at(position);
-        check(substance, [&] { return " at " + position_text(position); });
+      share_out_parts(block, [&](const Box& samples) {
+        Substance substance = material;
+        for_each_point(samples, [&](const Index3& sample) {
+          const Vec3 position = ModelPart::position_of(lattice, sample);
+          for (std::size_t n = 0; n < parts.size(); ++n) substance.*models[n].first = parts[n].at(position);
+          check(substance, [&] { return " at " + position_text(position); });
+        });
       });
     });
   };
