@@ -7,7 +7,8 @@ list(JOIN built_sets ", " built_sets)
 configure_file(backends/cpu/built_sets.hpp.in backends/cpu/built_sets.hpp @ONLY)
 
 undula_library(core
-  SOURCES core/text/characters.cpp core/text/figures.cpp core/text/strings.cpp core/text/suggestions.cpp
+  SOURCES core/huge_pages.cpp
+          core/text/characters.cpp core/text/figures.cpp core/text/strings.cpp core/text/suggestions.cpp
           core/text/unit_names.cpp core/text/units.cpp
           core/grid/grid.cpp core/grid/layout.cpp
           core/scenario/scenario.cpp core/scenario/source.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solvers/core/huge_pages.hpp"
 #include "solvers/core/share_out.hpp"
 #include "solvers/core/text/strings.hpp"
 #include "solvers/geometry/models/model_part.hpp"
@@ -53,7 +54,7 @@ std::vector<double> in_own_order(const Model& model, std::vector<double> values)
   for (auto letter = axes.rbegin(); letter != axes.rend(); ++letter)
     strides[*letter - 'x'] = std::exchange(stride, stride * all.high[*letter - 'x']);
   if (axes == "zyx") return values;
-  std::vector<double> turned(all.size());
+  std::vector<double> turned = large_zeros(all.size());
   share_out_points(all, [&](const Index3& sample) {
     turned[sample[0] * strides[0] + sample[1] * strides[1] + sample[2] * strides[2]] =
         values[place_in(all, sample)];

@@ -23,7 +23,8 @@ LayerPoints<Real>::LayerPoints(const CorrelationSetting& setting, const Box& poi
     }
   }
   if (points.empty()) return;
-  std::vector<unsigned> list;
+  UnfilledVector<unsigned> list;
+  list.reserve(points.size());
   unsigned number = 0;
   for_each_point({{}, extents}, [&](const Index3& at) {
     if (is_damped[0][at[0]] + is_damped[1][at[1]] + is_damped[2][at[2]] > 0) list.push_back(number);

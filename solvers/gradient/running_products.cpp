@@ -103,11 +103,12 @@ StepWatcher& RunningProducts<Real>::begin_adjoint(int track, Index last_step, do
 }
 
 template <class Real>
-std::vector<Real> RunningProducts<Real>::take_sums(std::size_t number) {
-  std::vector<Real> total;
+UnfilledVector<Real> RunningProducts<Real>::take_sums(std::size_t number) {
+  UnfilledVector<Real> total;
   for (Track& track : tracks_) {
     Buffer<Real>& own = track.sums[number];
-    std::vector<Real> sums = own.download(0, own.size());
+    UnfilledVector<Real> sums(own.size());
+    if (!sums.empty()) setting_.context.backend.download(sums.data(), own.data(), own.bytes());
     own.fill_with_zeros();
     if (!total.empty()) std::ranges::transform(sums, total, sums.begin(), std::plus{});
     total = std::move(sums);
@@ -120,7 +121,7 @@ void RunningProducts<Real>::empty_into(CoefficientSlopes& slopes) {
   using Complex = Sensitivity::Complex;
   if (unit_ == 0) return;
   const Sensitivity& sensitivity = setting_.sensitivity;
-  std::vector<std::vector<Real>> sums;
+  std::vector<UnfilledVector<Real>> sums;
   for (std::size_t n = 0; n < sensitivity.products().size() * lags(); ++n) sums.push_back(take_sums(n));
   // A weight that is linear in z cannot tell the spectra from two lines, at z = 1 and 2, with the same two
   // sums.

@@ -53,7 +53,7 @@ class RunningProducts final : public Correlation<Real> {
 
   int lags() const { return setting_.sensitivity.degree() + 1; }
   /// Over all tracks, whose own it clears.
-  std::vector<Real> take_sums(std::size_t number);
+  UnfilledVector<Real> take_sums(std::size_t number);
 
   CorrelationSetting setting_;
   HistoryShape shape_;

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "solvers/core/huge_pages.hpp"
+
 namespace undula {
 namespace {
 
@@ -104,6 +106,7 @@ MemorySink::Array MemorySink::take(std::size_t series, std::size_t variable, Ind
     array.shape.push_back(dimension.size);
   const Index in_shot = records * bytes_in_record(series, variable);
   array.bytes.reserve(survey_shots_ * in_shot);
+  ask_for_huge_pages(array.bytes.data(), array.bytes.capacity());
   for (Index shot = 0; shot < std::max<Index>(survey_shots_, 1); ++shot) {
     std::vector<std::byte> bytes = std::exchange(shots_[shot][{series, variable}], {});
     bytes.resize(in_shot, kMissingByte);

@@ -1,5 +1,7 @@
 """Gradients, against differences of the program's own results."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -157,6 +159,42 @@ def test_a_uniform_density_has_a_gradient():
         objective(job, {DENSITY: density}, weights, DENSITY, density + way) for way in (step, -step)
     )
     assert np.sum(gradient[DENSITY] * step) == pytest.approx((above - below) / 2, rel=1e-3)
+
+
+class ElsewhereArray:
+    """Says that it lies on a GPU, and gives its values only to whoever asks for them on the host."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, **options):
+        assert options["dl_device"] == (1, 0)
+        return self.values.__dlpack__(**options)
+
+
+def on_gpu(library):
+    if library is None:
+        return ElsewhereArray
+    if not has_gpu():
+        pytest.skip("there is no GPU")
+    module = pytest.importorskip(library)
+    return partial(module.asarray, device="cuda") if library == "torch" else module.asarray
+
+
+@pytest.mark.parametrize("library", [None, "torch", "jax.numpy", "cupy"])
+def test_the_arrays_of_a_gpu_serve_as_those_of_numpy(library):
+    moved = on_gpu(library)
+    vp = rough(2500).astype(np.float32)
+    job = undula.Job(earth())
+    results, back = job.vjp({VP: vp})
+    weights = dataset(results, "rx/p").astype(np.float32)
+    wanted = back({"rx/p": weights})
+    assert_close(job.vjp({VP: moved(vp)})[1]({"rx/p": moved(weights)}), wanted, 0)
+    changed = job.run({VP: {"file": moved(vp), "unit": "m/s"}})
+    assert np.array_equal(dataset(changed, "rx/p"), dataset(results, "rx/p"))
 
 
 def test_pytorch_differentiates_a_job():

@@ -6,10 +6,10 @@
 #include <new>
 
 #include <omp.h>
-#include <sys/mman.h>
 
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/backends/cpu/reduce.hpp"
+#include "solvers/core/huge_pages.hpp"
 #include "solvers/core/text/figures.hpp"
 
 namespace undula {
@@ -262,7 +262,7 @@ void* CpuBackend::allocate(std::size_t bytes, Memory /*memory*/) {
   if (posix_memalign(&data, large ? kHugePage : kPackWidth * sizeof(double), bytes) != 0)
     throw std::bad_alloc();
   // A sweep streams through dozens of arrays at once, which small pages would make slow.
-  if (large) madvise(data, bytes, MADV_HUGEPAGE);
+  ask_for_huge_pages(data, bytes);
   held_bytes_ += bytes;
   return data;
 }

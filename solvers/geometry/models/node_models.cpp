@@ -33,7 +33,7 @@ std::vector<double> NodeModels::spread(std::size_t gridded, std::span<const doub
     }
   }
   const Box all{{}, material().gridded[gridded].second.samples->shape()};
-  std::vector<double> by_sample(all.size());
+  std::vector<double> by_sample = large_zeros(all.size());
   // Each thread has its own planes of samples.
   share_out(all.high[2], [&](Index plane) {
     for (const Share& z : shares[2]) {

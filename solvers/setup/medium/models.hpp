@@ -33,8 +33,8 @@ std::optional<Model> open_labels(const Draft& draft, const Cursor& at, LabelsEnt
                                  std::map<Index, Substance>& known);
 
 /// Shows `check` the substance at each sample of the models of some properties; or just once, if they are all
-/// numbers. The ranks and their threads share the samples. Reports the InputError that it throws, with its place, and then
-/// returns false.
+/// numbers. The ranks and their threads share the samples. Reports the InputError that it throws, with its
+/// place, and then returns false.
 bool check_samples(
     const Draft& draft, const Cursor& at, const Material& material, const std::vector<Property>& properties,
     const std::function<void(const Substance&, const std::function<std::string()>& where)>& check);
