@@ -1,21 +1,24 @@
 """Designs a silicon patch that turns a guide's first mode into its second, from a grey start."""
 
 import argparse
+from collections.abc import Callable
 from math import inf
 
 import numpy as np
 from matplotlib.image import imsave
 from numpy.typing import NDArray
+from scipy.ndimage import binary_dilation
 
 import undula
 from undula.design import optimise, too_thin
 
 Array = NDArray[np.float64]
+Solid = NDArray[np.bool_]
+Score = Callable[[Array], tuple[float, Array]]
 PIXELS = "materials.design.permittivity.file"
 OXIDE, SILICON = 2.25, 12.25
 SIDE = 1.6e-6
-STAGES = [(4, 0), (8, 0), (16, 30), (32, 300), (64, 3000), (128, 10000), (256, 30000)]
-VERDICT = "{} pixels are too thin; at worst {:.1f} dB back and {:.2f} dB through"
+STAGES = [(4, 0), (8, 0), (16, 30), (32, 300), (64, 3000), (128, 10000)]
 
 
 def converter(spacing: float) -> undula.Job:
@@ -62,12 +65,47 @@ def converter(spacing: float) -> undula.Job:
     return undula.Job(config)
 
 
-def trimmed(design: Array, thinnest: float) -> NDArray[np.bool_]:
+def trimmed(design: Array, thinnest: float) -> Solid:
     """The penalty on thin features leaves a few rough pixels, which are turned over."""
     solid = design > 0.5
     for _ in range(3):
         solid ^= too_thin(solid, thinnest)
         solid ^= too_thin(~solid, thinnest)
+    return solid
+
+
+def thin_pixels(solid: Solid, thinnest: float) -> int:
+    return int(np.sum(too_thin(solid, thinnest) | too_thin(~solid, thinnest)))
+
+
+def verdict_on(job: undula.Job, solid: Solid, thinnest: float) -> str:
+    results = job.run({PIXELS: np.where(solid, SILICON, OXIDE), "time": {}})
+    back, through = 20 * np.log10(abs(results["circuit"]["s"].values.T))
+    return (
+        f"{thin_pixels(solid, thinnest)} pixels are too thin; "
+        f"at worst {back.max():.1f} dB back and {through.min():.2f} dB through"
+    )
+
+
+def polished(score: Score, solid: Solid, thinnest: float, rounds: int) -> Solid:
+    """Turns over the pixels that the gradient favours most, if no feature gets too thin."""
+    loss, gradient = score(solid.astype(float))
+    count = 8
+    for _ in range(rounds):
+        trial, thin = solid.copy(), thin_pixels(solid, thinnest)
+        on_edge = binary_dilation(solid) & binary_dilation(~solid)
+        gains = np.where(solid, gradient, -gradient) * on_edge
+        for number in np.argsort(-gains, None)[: np.sum(gains > 0)]:
+            trial.flat[number] ^= True
+            if thin_pixels(trial, thinnest) > thin:
+                trial.flat[number] ^= True
+            elif np.sum(trial != solid) == count:
+                break
+        new_loss, new_gradient = score(trial.astype(float))
+        if new_loss < loss:
+            solid, loss, gradient, count = trial, new_loss, new_gradient, count + 1
+        elif (count := count // 2) == 0:
+            break
     return solid
 
 
@@ -92,24 +130,16 @@ def main() -> None:
     count = round(SIDE / spacing)
     grey = np.linspace(0.4, 0.6, count)[:, None] * np.ones(count)
     thinnest = 100e-9 / spacing
-    least_badness, best = inf, ""
     for stage in optimise(
         score, grey, stages, radius=1.2 * thinnest, thinnest=thinnest, iterations=options.iterations
     ):
         solid = trimmed(stage.design, thinnest)
-        thin = int(np.sum(too_thin(solid, thinnest) | too_thin(~solid, thinnest)))
-        results = job.run({PIXELS: np.where(solid, SILICON, OXIDE), "time": {}})
-        shares = abs(results["circuit"]["s"].values) ** 2
-        back, through = shares[:, 0].max(), shares[:, 1].min()
-        verdict = VERDICT.format(thin, *10 * np.log10([back, through]))
-        print(f"loss {stage.loss:.4f}: {verdict}", flush=True)
-        badness = thin / 100 + 100 * back - through
-        if badness < least_badness:
-            least_badness, best = badness, verdict
-            np.save("converter.npy", solid)
-            imsave("converter.png", np.kron(solid, np.ones((4, 4))), cmap="binary", origin="lower")
+        print(f"loss {stage.loss:.4f}: {verdict_on(job, solid, thinnest)}", flush=True)
         weight_of_reflection *= 2
-    print(f"the best: {best}")
+    solid = polished(score, solid, thinnest, options.iterations // 2)
+    print(f"polished: {verdict_on(job, solid, thinnest)}")
+    np.save("converter.npy", solid)
+    imsave("converter.png", np.kron(solid, np.ones((4, 4))), cmap="binary", origin="lower")
 
 
 if __name__ == "__main__":
