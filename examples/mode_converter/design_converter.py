@@ -19,6 +19,7 @@ PIXELS = "materials.design.permittivity.file"
 OXIDE, SILICON = 2.25, 12.25
 SIDE = 1.6e-6
 STAGES = [(4, 0), (8, 0), (16, 30), (32, 300), (64, 3000), (128, 10000)]
+VERDICT = "{} pixels are too thin; at worst {:.1f} dB back and {:.2f} dB through"
 
 
 def converter(spacing: float) -> undula.Job:
@@ -78,13 +79,13 @@ def thin_pixels(solid: Solid, thinnest: float) -> int:
     return int(np.sum(too_thin(solid, thinnest) | too_thin(~solid, thinnest)))
 
 
-def verdict_on(job: undula.Job, solid: Solid, thinnest: float) -> str:
+def judge(job: undula.Job, solid: Solid, thinnest: float, title: str) -> float:
+    """Prints how a design does, and returns that as one number; the less, the better."""
     results = job.run({PIXELS: np.where(solid, SILICON, OXIDE), "time": {}})
-    back, through = 20 * np.log10(abs(results["circuit"]["s"].values.T))
-    return (
-        f"{thin_pixels(solid, thinnest)} pixels are too thin; "
-        f"at worst {back.max():.1f} dB back and {through.min():.2f} dB through"
-    )
+    shares = abs(results["circuit"]["s"].values) ** 2
+    thin, back, through = thin_pixels(solid, thinnest), shares[:, 0].max(), shares[:, 1].min()
+    print(f"{title}: {VERDICT.format(thin, *10 * np.log10([back, through]))}", flush=True)
+    return float(thin / 100 + 100 * back - through)
 
 
 def polished(score: Score, solid: Solid, thinnest: float, rounds: int) -> Solid:
@@ -130,14 +131,15 @@ def main() -> None:
     count = round(SIDE / spacing)
     grey = np.linspace(0.4, 0.6, count)[:, None] * np.ones(count)
     thinnest = 100e-9 / spacing
+    candidates = {}
     for stage in optimise(
         score, grey, stages, radius=1.2 * thinnest, thinnest=thinnest, iterations=options.iterations
     ):
         solid = trimmed(stage.design, thinnest)
-        print(f"loss {stage.loss:.4f}: {verdict_on(job, solid, thinnest)}", flush=True)
+        candidates[judge(job, solid, thinnest, f"loss {stage.loss:.4f}")] = solid
         weight_of_reflection *= 2
-    solid = polished(score, solid, thinnest, options.iterations // 2)
-    print(f"polished: {verdict_on(job, solid, thinnest)}")
+    solid = polished(score, candidates[min(candidates)], thinnest, options.iterations // 2)
+    judge(job, solid, thinnest, "the best, polished")
     np.save("converter.npy", solid)
     imsave("converter.png", np.kron(solid, np.ones((4, 4))), cmap="binary", origin="lower")
 
