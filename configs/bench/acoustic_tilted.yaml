@@ -1,6 +1,6 @@
 # 512^3 points with the absorbing layers, in an anisotropic earth with a tilted axis, whose files `undula bench` makes.
 physics: acoustic
-grid: {min: [0, 0, 0], max: [4600, 4600, 4600], spacing: 10, order: 8}
+grid: {min: [0, 0, 0], max: [4540, 4540, 4540], spacing: 10, order: 8}
 time: {steps: 2000}
 materials:
   earth:

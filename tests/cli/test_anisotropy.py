@@ -102,6 +102,17 @@ def test_the_losses_turn_with_the_rock(rock, tilt):
     assert misfit(*got) < 0.003
 
 
+@pytest.mark.parametrize(("spacing", "width"), [(10, 0), (4, 0), (1, 0), (2, 16)])
+def test_a_plane_wave_leaves_tilted_rock_however_fine_the_cells_are(spacing, width):
+    got = []
+    for room in (0, 4000):
+        job = shot(TILTED, [width, 0, 400 + 2 * room], spacing, [0, 0, 200 + room], 10, 2)
+        job["boundaries"] = {"x": "periodic"} if width else {}
+        job["monitors"] = {"rx": probe(VELOCITY, [0, 0, 300 + room], every="4 ms")}
+        got.append(traces(results_of(job)["rx"]))
+    assert misfit(*got) < 0.005
+
+
 def ground(rock, level=None, cells=1, **more):
     """A force under a free wall; or under vacuum, which then starts at a level."""
     job = shot(rock, [900, 0, 400], 8 / cells, [104, 0, 30 + (level or 0)], 5, 1.0, **more)

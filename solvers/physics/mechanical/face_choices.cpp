@@ -118,19 +118,21 @@ bool has_backward_plane_waves(const Scenario& scenario) {
 }
 
 void lay_supergrid(const Scenario& scenario, const Physics& physics, Axis& axis, Side side) {
-  constexpr double kThickerThanPml = 1.625;
+  constexpr double kLeastUsualCells = 26;
   // A stretch that grew faster would outrun the viscosity's bound on the time step.
   constexpr Index kFewestCells = 12;
   // The weights at a surface take that long to settle.
   const Index idle = physics.stepping().has_cuts ? 4 : 0;
+  const double cells_in_wave = physics.fastest_speed() / (scenario.band.peak * axis.spacing());
   // The longest waves must shrink to a few cells too.
-  const double stretch =
-      std::clamp(1.5 * physics.fastest_speed() / (scenario.band.peak * axis.spacing()), 100.0, 1e4);
-  thicken(axis, side, kThickerThanPml);
+  const double stretch = std::clamp(3 * cells_in_wave, 100.0, 1e4);
+  const double axis_share = 1 / square(axis.spacing() * inverse_diagonal(scenario.grid));
+  // A wave is damped for as many steps as it takes to shrink. This fit leaves 0.6% of the fastest, head on.
+  const double cells = 11.7 * std::sqrt(axis_share) * std::log(std::min(1.35 * cells_in_wave, 1e4));
+  thicken(axis, side, std::max(cells, kLeastUsualCells) / kUsualCells);
   axis.layer_cells[side] = std::max(axis.layer_cells[side], kFewestCells);
   axis.supergrid[side] = {static_cast<double>(idle), std::log(stretch),
-                          static_cast<double>(axis.layer_cells[side]),
-                          1 / square(axis.spacing() * inverse_diagonal(scenario.grid)),
+                          static_cast<double>(axis.layer_cells[side]), axis_share,
                           scenario.time_step / physics.stability_limit()};
   axis.layer_cells[side] += idle;
 }
