@@ -70,8 +70,9 @@ Summary run_into_folder(PlacedJob& job, ResultsFolder& folder, const FolderUse& 
   keeper.checkpointer.guess_seconds();
   ResultsContents earlier = from ? keeper.checkpointer.load(*from) : ResultsContents{};
   if (job.gradient() != nullptr && job.finished_shots() > 0) {
-    job.world.agree([&] { add_stored_gradient(folder.index(), job.gradient()->earlier()); });
-    keeper.take_gradient(job.gradient()->earlier());
+    Gradient& earlier_shots = job.gradient()->make_room_for_earlier();
+    job.world.agree([&] { add_stored_gradient(folder.index(), earlier_shots); });
+    keeper.take_gradient(earlier_shots);
   }
   job.announce_set_up();
 

@@ -102,7 +102,7 @@ GradientSum::GradientSum(const LoadedConfig& config, const Context& context, con
   for (Gradient::Dataset& aid : aids_of(context, earlier_)) earlier_.datasets.push_back(std::move(aid));
 }
 
-Gradient& GradientSum::earlier() {
+Gradient& GradientSum::make_room_for_earlier() {
   for (Gradient::Dataset& array : earlier_.datasets) array.values.resize(size_of(array));
   return earlier_;
 }

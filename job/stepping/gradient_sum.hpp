@@ -16,8 +16,8 @@ class GradientSum {
               std::unique_ptr<AdjointRuns> runs);
 
   AdjointRuns& runs() const { return *runs_; }
-  /// That of the shots before this run, which is zeros until it is given any.
-  Gradient& earlier();
+  /// Returns zeros, to which the gradient of the shots before this run can be added.
+  Gradient& make_room_for_earlier();
   Gradient total();
 
  private:
@@ -30,7 +30,7 @@ class GradientSum {
   const Context& context_;
   const Communicator& world_;
   std::unique_ptr<AdjointRuns> runs_;
-  Gradient earlier_;  ///< Its datasets have no values until it is asked for.
+  Gradient earlier_;  ///< Its datasets have no values until room is made.
   Reuse reuse_;       ///< So that the varied configs solve for their modes only once.
 };
 

@@ -94,6 +94,7 @@ StopCause Stepper::run() {
 }
 
 StopCause Stepper::catch_up() {
+  // The last round comes first, as though all before it were finished. Those are then the whole job.
   finished_shots_ = end_ = (scenario_.runs() - 1) / shots_in_round_ * shots_in_round_;
   if (const StopCause stop = differentiate(); stop != StopCause::none) return stop;
   if (end_ == 0) {

@@ -1,13 +1,13 @@
 """A job as a differentiable function of JAX's arrays."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import jax
 import numpy as np
 
 from undula.datasets import arrays_of
+from undula.errors import InputError
 from undula.job import Job
 
 Arrays = dict[str, Any]
@@ -19,7 +19,8 @@ def simulate(
     """Run a job, and return its datasets by names such as "rx/p".
 
     Under `jax.jit` the job is first run as it is, to learn the shapes of its results. The
-    parameters must then leave those alone, as they do if `time.step` is given.
+    parameters must then leave those alone, as they do if `time` has a `step` and a `duration`, and
+    no `until_decayed`.
 
     Args:
         job: The job to run.
@@ -44,11 +45,21 @@ def simulate(
         return {key: gradient[key].astype(value.dtype) for key, value in values.items()}
 
     def forward(values: Arrays, pauses: bool = False) -> Any:
-        if any(isinstance(value, jax.core.Tracer) for value in values.values()):
-            return jax.pure_callback(
-                partial(run, pauses=pauses), run({}), values, vmap_method="sequential"
-            )
-        return jax.tree.map(jax.numpy.asarray, run(values, pauses))
+        if not any(isinstance(value, jax.core.Tracer) for value in values.values()):
+            return jax.tree.map(jax.numpy.asarray, run(values, pauses))
+        usual = run({})
+
+        def run_as_usual(known: Arrays) -> Arrays:
+            arrays = run(known, pauses)
+            for name, array in arrays.items():
+                if array.shape != usual[name].shape:
+                    raise InputError(
+                        f"{name}: the parameters change its shape, which jit and vmap cannot "
+                        "follow; give `time` a `step` and a `duration`, and no `until_decayed`"
+                    )
+            return arrays
+
+        return jax.pure_callback(run_as_usual, usual, values, vmap_method="sequential")
 
     def backward(values: Arrays, cotangents: Arrays) -> tuple[Any]:
         if any(isinstance(each, jax.core.Tracer) for each in jax.tree.leaves((values, cotangents))):

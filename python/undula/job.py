@@ -113,12 +113,14 @@ class Job:
     ) -> tuple[Results, Pullback]:
         """Run the job, and return its results with the function that `pullback` gives.
 
-        The job keeps the run's fields until its next call. If that is of this function, it need
-        not step forwards again.
+        The job keeps the run's fields until its next call, so the function is quickest if it is
+        called first. Any `gradient` in the config is left out.
         """
         # The caller may go on changing its arrays.
         given = copy_on_host({**(changes or {}), **parameters})
         with _ENGINE_IN_USE:
+            # A warning or Ctrl-C may raise when the engine has already paused.
+            self._paused_run = None
             texts, writer = self._texts_of(given)
             with self._calling(writer) as on_warning:
                 results = self._run_in_memory(texts, on_warning, list(parameters))

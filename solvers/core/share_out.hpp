@@ -7,8 +7,8 @@
 
 namespace undula {
 
-/// Calls `work` for each number under `count`, on all the threads. It throws what the least of them has
-/// thrown.
+/// Calls `work` for each number under `count`, on all the threads. If any call throws, so does this, as for
+/// the least such number.
 template <class Work>
 void share_out(Index count, const Work& work) {
   std::exception_ptr failure;

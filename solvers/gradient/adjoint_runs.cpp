@@ -323,7 +323,7 @@ class AdjointRunsOf final : public AdjointRuns {
   SymmetricForm form_;
   PointCoefficients coefficients_;
   Thinning thinning_;
-  // A CPU makes each signal sooner than it mixes it.
+  // On a CPU mixing is slower than making each signal by itself.
   SignalTables<Real> tables_{
       context_.backend, thinning_,
       context_.backend.on_host() ? 0 : (context_.scenario.may_end_early() ? 1 : context_.scenario.runs())};
@@ -347,8 +347,8 @@ class AdjointRunsOf final : public AdjointRuns {
 }  // namespace
 
 bool first_finds_its_length(const Scenario& scenario, const Physics& physics) {
-  // The length of a transform must suit that of the run, and a run that outlasted its guess would shine
-  // twice.
+  // The length of a transform must suit that of the run, and a run that is stepped again would count twice in
+  // the illumination.
   return scenario.may_end_early() && (needs_spectra(physics) || scenario.gradient.value().has_illumination);
 }
 

@@ -24,7 +24,7 @@ struct MediumSlopes {
   std::vector<SourceSlope> sources;
   std::vector<double> initial{};  ///< Instead of both: by the initial pressure, at the same points.
   ByWaveform waveforms{};         ///< By the values of each table.
-  std::optional<CoefficientSlopes> at_nodes{};  ///< The first again, if there is a NodeMedium.
+  std::optional<CoefficientSlopes> at_nodes{};  ///< By the arrays of a NodeMedium, if there is one.
 };
 
 /// Takes them on to each sample of a model's property, with x fastest. It differentiates the painter's own

@@ -43,10 +43,11 @@ NodeArrays::Corners NodeMedium::corners_of(const Index3& point) const {
 void NodeMedium::add_slopes_of(const Index3& point, std::span<const double> slopes,
                                CoefficientSlopes& at_nodes) const {
   constexpr double kShare = 1e-7;
-  constexpr int kMostCoefficients = 64;
   NodeArrays::Corners corners = corners_of(point);
-  std::array<double, kMostCoefficients> before;
-  std::array<double, kMostCoefficients> after;
+  thread_local std::vector<double> before;
+  thread_local std::vector<double> after;
+  before.resize(slopes.size());
+  after.resize(slopes.size());
   arrays_.average(corners, before);
   for (const int corner : std::span(NodeArrays::kCorners).first(arrays_.corners)) {
     const std::span sums = at_nodes.at(corner_of(point, corner));

@@ -36,7 +36,7 @@ class SignalTables {
   SignalTables(Backend& backend, const Thinning& thinning, Index shots)
       : backend_(backend), thinning_(thinning), shots_(shots) {}
 
-  /// The signals of each of the pullback's traces must be listed together. `last_step` becomes the first.
+  /// The signals of each of the pullback's traces must be listed together. The table begins with `last_step`.
   Table make(Pullback pullback, std::span<const AdjointSignal> signals, Index last_step);
 
  private:

@@ -1,5 +1,6 @@
 """After `Job.vjp` a job waits with its fields, so that the gradient need not step them again."""
 
+import warnings
 from unittest import mock
 
 import numpy as np
@@ -45,6 +46,17 @@ def test_each_of_two_runs_keeps_its_own_gradient():
         backs = [job.vjp(model)[1] for model in models]
         for n in order:
             assert_close(backs[n](weights), wanted[n], 1e-12)
+
+
+def test_a_run_that_raises_at_its_end_is_not_taken_for_the_one_before():
+    job = undula.Job(earth(time={"duration": 0.9, "step": 1e-3, "until_decayed": 1e-2}))
+    results, back = job.vjp({VP: 3000.0})
+    weights = random_weights(results, ["rx/p"])
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", ".*before it had decayed")
+        with pytest.raises(undula.RunWarning):
+            job.vjp({VP: 2000.0}, {"time.duration": 0.13})
+    assert_close(back(weights), job.pullback({VP: 3000.0})(weights), 1e-12)
 
 
 def test_weights_that_are_refused_lose_nothing():
