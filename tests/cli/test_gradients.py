@@ -162,7 +162,7 @@ def test_a_uniform_density_has_a_gradient():
 
 
 class ElsewhereArray:
-    """Says that it lies on a GPU, and gives its values only to whoever asks for them on the host."""
+    """Says that it lies on a GPU, and gives its values only if they are asked for on the host."""
 
     def __init__(self, values):
         self.values = values
