@@ -72,7 +72,8 @@ Vec3 TiltedElastic::gains_at(const PointMedium& medium, const Index3& point,
   for (int c = 0; c < 3 && medium.cuts != nullptr; ++c)
     gains[c] /= std::max(share_of_faces(*medium.cuts, point, face_of(c)), kLeastShare);
   // A node that counts for more than a whole cell could take away more energy than its faces hold.
-  const auto& [bulk, shear] = medium.at_node;
+  const Modulus& bulk = medium.at_node.bulk;
+  const Modulus& shear = medium.at_node.shear;
   const auto takes_too_much = [&] {
     Vec3 excess{};
     for (int c = 0; c < 3; ++c) excess[c] = std::max(1 - 1 / (weight * square(gains[c])), 0.0);
