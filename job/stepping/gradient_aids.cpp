@@ -47,13 +47,13 @@ const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key)
 }
 
 std::vector<double> in_own_order(const Model& model, std::vector<double> values) {
+  const std::string axes = model.samples->axes();
+  if (axes == "zyx") return values;
   const Box all{{}, model.samples->shape()};
   Index3 strides{};
   Index stride = 1;
-  const std::string axes = model.samples->axes();
   for (auto letter = axes.rbegin(); letter != axes.rend(); ++letter)
     strides[*letter - 'x'] = std::exchange(stride, stride * all.high[*letter - 'x']);
-  if (axes == "zyx") return values;
   std::vector<double> turned = large_zeros(all.size());
   share_out_points(all, [&](const Index3& sample) {
     turned[sample[0] * strides[0] + sample[1] * strides[1] + sample[2] * strides[2]] =

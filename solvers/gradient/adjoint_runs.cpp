@@ -25,6 +25,11 @@ bool varies_waveforms(const Scenario& scenario) {
                              [](const GradientRequest::Key& key) { return !key.waveforms.empty(); });
 }
 
+bool varies_a_material_model(const Scenario& scenario) {
+  return !scenario.initial &&
+         std::ranges::any_of(scenario.gradient.value().keys, &GradientRequest::Key::is_model);
+}
+
 bool needs_forward_fields(const Scenario& scenario, const Physics& physics) {
   if (!physics.stepping().is_own_adjoint()) return true;
   return !scenario.initial &&
@@ -66,7 +71,7 @@ class AdjointRunsOf final : public AdjointRuns {
                  coefficients_.count()},
                 {}} {
     if (const std::optional<NodeArrays> arrays = sensitivity_->node_arrays();
-        arrays && !slopes_.coefficients.points.empty())
+        arrays && varies_a_material_model(context.scenario))
       coefficients_.work_out_nodes(*arrays, shot(0).layout().box());
     misfits_.by_shot.resize(context.scenario.runs());
     std::set<std::string> names;

@@ -18,10 +18,7 @@ class ElasticSensitivity final : public SolidSensitivity {
                          {kFirstNormal + 2, kFirstNormal + 2}});
   }
 
-  CoefficientRule rule() const override {
-    const std::optional<NodeArrays> arrays = node_arrays();
-    return arrays ? arrays->averaged_rule(physics_.scenario().grid) : physics_.coefficient_rule();
-  }
+  CoefficientRule rule() const override { return rule_by_way_of(node_arrays(), physics_); }
 
   std::optional<NodeArrays> node_arrays() const override {
     const std::optional<CoefficientRule> dense = physics_.dense_rule();

@@ -65,6 +65,11 @@ inline std::vector<SlotGain> gains_of(DerivativeUse use, double sign) {
   return use.fields;
 }
 
+/// Sensitivity::rule() of a medium that may be held as dense arrays.
+inline CoefficientRule rule_by_way_of(const std::optional<NodeArrays>& arrays, const Mechanical& physics) {
+  return arrays ? arrays->averaged_rule(physics.scenario().grid) : physics.coefficient_rule();
+}
+
 /// Shows a scheme the dense arrays around one point, as a site of a kernel would.
 class DenseSite {
  public:
