@@ -4,6 +4,6 @@ undula_library(job
           folder/folder_run.cpp folder/resume.cpp
           placement/cores.cpp placement/crowding.cpp placement/gpu_choice.cpp placement/parts.cpp
           placement/placement.cpp placement/processor.cpp
-          stepping/gradient_aids.cpp stepping/gradient_sum.cpp stepping/placed_job.cpp stepping/sink_run.cpp stepping/stepper.cpp
+          stepping/gradient_aids.cpp stepping/gradient_sum.cpp stepping/model_gradient.cpp stepping/placed_job.cpp stepping/sink_run.cpp stepping/stepper.cpp
   USES undula_gradient undula_checkpoint undula_insitu undula_touchstone)
 target_compile_options(undula_job PRIVATE ${UNDULA_RUNS_ONCE})

@@ -63,7 +63,7 @@ endforeach()
 configure_file(physics/all_physics.hpp.in physics/all_physics.hpp @ONLY)
 
 undula_library(backends
-  SOURCES backends/tasks/box_copies.cpp
+  SOURCES backends/device_array.cpp backends/tasks/box_copies.cpp
           backends/cpu/cpu_backend.cpp backends/cpu/host_memory.cpp backends/cpu/instruction_set.cpp
           backends/cpu/row_events.cpp backends/cpu/row_partition.cpp
           backends/gpu/cards.cpp backends/gpu/tiling.cpp
@@ -114,6 +114,7 @@ undula_library(engine
           engine/passes/timing_cache.cpp engine/passes/tuning.cpp
           engine/sources/source_points.cpp engine/sources/source_set.cpp engine/sources/source_terms.cpp
           engine/sources/idle_fields.cpp engine/sources/spread_source.cpp
+          engine/state/device_models.cpp engine/state/device_painter.cpp
           engine/state/initial_state.cpp engine/state/kept_fields.cpp engine/state/painted_medium.cpp engine/state/pole_state.cpp
           engine/state/state_layout.cpp engine/state/subdomain.cpp
           engine/stopping/convergence.cpp engine/stopping/decay_gauge.cpp engine/stopping/watchdog.cpp
@@ -126,7 +127,7 @@ undula_kernels(undula_engine engine/kernels.cpp.in ${UNDULA_PHYSICS})
 undula_library(gradient
   SOURCES gradient/adjoint_runs.cpp gradient/adjoint_sources.cpp gradient/chain_rule.cpp gradient/cross_spectra.cpp
           gradient/kernel_sums.cpp gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp
-          gradient/node_medium.cpp gradient/signal_tables.cpp gradient/waveform_slopes.cpp
+          gradient/device_chain.cpp gradient/node_medium.cpp gradient/signal_tables.cpp gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
   USES undula_engine)
 

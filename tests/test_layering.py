@@ -12,7 +12,7 @@ MAY_INCLUDE = {
     "solvers/numerics": ["solvers/core"],
     "solvers/geometry": ["solvers/core"],
     "solvers/physics": ["solvers/core", "solvers/numerics", "solvers/geometry"],
-    "solvers/backends": ["solvers/core"],
+    "solvers/backends": ["solvers/core", "solvers/numerics"],
     "solvers/parallel": ["solvers/core", "solvers/backends"],
     "solvers/monitors": [f"solvers/{name}" for name in BELOW_ENGINE],
     "solvers/setup": [f"solvers/{name}" for name in BELOW_ENGINE],

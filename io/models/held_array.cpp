@@ -5,6 +5,7 @@
 
 #include "io/models/stored_array.hpp"
 #include "solvers/core/grid/box.hpp"
+#include "solvers/core/overloaded.hpp"
 
 namespace undula {
 namespace {
@@ -16,16 +17,10 @@ class ArrayInMemory final : public StoredArray {
   }
 
   void read(const Index3& start, const Index3& count, std::span<double> values) const override {
-    const Box rows{{start[2], start[1], start[0]}, {start[2] + 1, start[1] + count[1], start[0] + count[0]}};
-    double* next = values.data();
-    std::visit(
-        [&](const auto& held) {
-          for_each_point(rows, [&](const Index3& first) {
-            next = std::copy_n(&held[place_in(all_, first)], count[2], next);
-          });
-        },
-        array_.values);
+    array_.read(place_in(all_, {start[2], start[1], start[0]}), {count[2], count[1], count[0]},
+                dense_strides(all_.high), values.first(count[0] * count[1] * count[2]));
   }
+  const DeviceArray* on_device() const override { return array_.on_device(); }
 
  private:
   HeldArray array_;
@@ -37,6 +32,26 @@ class ArrayInMemory final : public StoredArray {
 Index HeldArray::next_serial() {
   static std::atomic<Index> last = 0;
   return ++last;
+}
+
+const DeviceArray* HeldArray::on_device() const {
+  const auto* array = std::get_if<std::shared_ptr<const DeviceArray>>(&values);
+  return array != nullptr ? array->get() : nullptr;
+}
+
+void HeldArray::read(Index first, const Index3& extents, const Index3& strides,
+                     std::span<double> block) const {
+  const auto from_host = [&](const auto& held) {
+    double* next = block.data();
+    for_each_point({{}, {1, extents[1], extents[2]}}, [&](const Index3& row) {
+      next = std::copy_n(held.data() + first + offset_at(row, strides), extents[0], next);
+    });
+  };
+  std::visit(Overloaded{[&](const std::shared_ptr<const DeviceArray>& array) {
+                          array->read(first, extents, strides, block);
+                        },
+                        from_host},
+             values);
 }
 
 OpenedArray open_held_array(const HeldArray& array, const ModelFile& model) {

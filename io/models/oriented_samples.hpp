@@ -17,6 +17,7 @@ class OrientedSamples final : public Samples {
   std::string axes() const override { return axes_; }
   std::optional<Region> stated_region() const override { return stated_region_; }
   void read(const Box& box, std::span<double> values) const override;
+  const DeviceArray* on_device() const override { return stored_->on_device(); }
 
  private:
   Index3 in_storage_order(const Index3& along_axes) const;

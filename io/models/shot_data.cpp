@@ -14,20 +14,22 @@ namespace {
 NumberArray numbers_in(const HeldArray& held) {
   NumberArray array{held.shape, held.complex, {}};
   array.read = [held, array](Index first, Index end) {
-    return std::visit(
-        [&](const auto& values) {
-          return std::vector<double>(values.begin() + first * array.in_entry(),
-                                     values.begin() + end * array.in_entry());
-        },
-        held.values);
+    std::vector<double> values((end - first) * array.in_entry());
+    held.read(first * array.in_entry(), {std::ssize(values), 1, 1}, {1, 0, 0}, values);
+    return values;
   };
   return array;
 }
 
+constexpr const char* kHoldsInfinity = "it holds an infinity; write NaN for what is to be left out";
+
 class ArrayData final : public ShotData {
  public:
-  ArrayData(NumberArray array, std::string path, const DataShape& shape, bool is_real)
+  /// Reading the array must keep `on_device` alive.
+  ArrayData(NumberArray array, std::string path, const DataShape& shape, bool is_real,
+            const DeviceArray* on_device = nullptr)
       : array_(std::move(array)),
+        on_device_(on_device),
         path_(std::move(path)),
         by_shot_(shape.shots > 0),
         widens_(shape.complex && !array_.complex),
@@ -43,13 +45,15 @@ class ArrayData final : public ShotData {
     }
     if (array_.complex && (is_real || !shape.complex))
       throw file_error(path_, "it holds complex numbers, where real ones are needed");
+    if (on_device != nullptr && (std::isinf(on_device->least()) || std::isinf(on_device->greatest())))
+      throw file_error(path_, kHoldsInfinity);
   }
 
   std::vector<double> read(Index shot) const override {
     std::vector<double> values =
         by_shot_ ? array_.read(shot, shot + 1) : array_.read(0, array_.shape.front());
     if (std::ranges::any_of(values, [](double value) { return std::isinf(value); }))
-      throw file_error(path_, "it holds an infinity; write NaN for what is to be left out");
+      throw file_error(path_, kHoldsInfinity);
     if (!widens_) return values;
     std::vector<double> parts;
     for (const double value : values)
@@ -57,8 +61,15 @@ class ArrayData final : public ShotData {
     return parts;
   }
 
+  std::optional<Numbers> in_memory_of(const Backend& backend, Index shot) const override {
+    if (on_device_ == nullptr || !on_device_->lies_with(backend) || widens_) return std::nullopt;
+    const Numbers& all = on_device_->numbers();
+    return by_shot_ ? all.part(shot * array_.in_entry(), array_.in_entry()) : all;
+  }
+
  private:
   NumberArray array_;
+  const DeviceArray* on_device_;
   std::string path_;
   bool by_shot_;
   bool widens_;  ///< Real data stands beside a complex dataset.
@@ -69,7 +80,8 @@ class ArrayData final : public ShotData {
 
 std::shared_ptr<const ShotData> open_shot_data(const DataEntry& data, const HeldArray* held,
                                                const DataShape& shape, const Grid& grid, bool is_real) {
-  if (held != nullptr) return std::make_shared<ArrayData>(numbers_in(*held), data.path, shape, is_real);
+  if (held != nullptr)
+    return std::make_shared<ArrayData>(numbers_in(*held), data.path, shape, is_real, held->on_device());
   ModelFile named;
   named.path = data.path;
   named.dataset = data.dataset;

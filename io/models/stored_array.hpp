@@ -19,6 +19,7 @@ class StoredArray {
 
   /// Fills `values` with a block, the last dimension fastest.
   virtual void read(const Index3& start, const Index3& count, std::span<double> values) const = 0;
+  virtual const DeviceArray* on_device() const { return nullptr; }
 };
 
 struct OpenedArray {

@@ -41,24 +41,16 @@ std::vector<double> illumination_at_samples(const Scenario& scenario, AdjointRun
 const Model& model_of(const Scenario& scenario, const GradientRequest::Key& key) {
   // Set-up allows no other key beside that.
   if (scenario.initial) return scenario.initial->model;
-  return std::ranges::find(scenario.materials[key.material].gridded, key.property,
-                           &std::pair<Property, Model>::first)
-      ->second;
+  return *scenario.materials[key.material].model_of(key.property);
 }
 
 std::vector<double> in_own_order(const Model& model, std::vector<double> values) {
-  const std::string axes = model.samples->axes();
-  if (axes == "zyx") return values;
+  if (model.samples->axes() == "zyx") return values;
   const Box all{{}, model.samples->shape()};
-  Index3 strides{};
-  Index stride = 1;
-  for (auto letter = axes.rbegin(); letter != axes.rend(); ++letter)
-    strides[*letter - 'x'] = std::exchange(stride, stride * all.high[*letter - 'x']);
+  const Index3 strides = model.samples->own_strides();
   std::vector<double> turned = large_zeros(all.size());
-  share_out_points(all, [&](const Index3& sample) {
-    turned[sample[0] * strides[0] + sample[1] * strides[1] + sample[2] * strides[2]] =
-        values[place_in(all, sample)];
-  });
+  share_out_points(
+      all, [&](const Index3& sample) { turned[offset_at(sample, strides)] = values[place_in(all, sample)]; });
   return turned;
 }
 

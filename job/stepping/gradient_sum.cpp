@@ -8,50 +8,13 @@
 
 #include "io/config/numbers_at.hpp"
 #include "job/stepping/gradient_aids.hpp"
+#include "job/stepping/model_gradient.hpp"
 #include "solvers/core/constants.hpp"
 #include "solvers/core/errors.hpp"
-#include "solvers/core/share_out.hpp"
-#include "solvers/gradient/initial_slopes.hpp"
 #include "solvers/numerics/signals/table_refining.hpp"
 
 namespace undula {
 namespace {
-
-/// Only the part above a mirror is stepped, and stands for both. So a sample and its image share their
-/// slopes.
-void share_across_mirrors(const Grid& grid, const Model& model, std::vector<double>& slopes) {
-  const Box all{{}, model.samples->shape()};
-  for (int a = 0; a < 3; ++a) {
-    if (!grid[a].mirrored || std::abs(model.region.center()[a] - grid[a].min) > 1e-3 * grid[a].spacing())
-      continue;
-    for_each_point(all.with_range(a, 0, all.high[a] / 2), [&](const Index3& sample) {
-      Index3 image = sample;
-      image[a] = all.high[a] - 1 - sample[a];
-      slopes[place_in(all, sample)] = slopes[place_in(all, image)] =
-          std::midpoint(slopes[place_in(all, sample)], slopes[place_in(all, image)]);
-    });
-  }
-}
-
-/// From the slopes by a property, with x fastest, to those by what its user's array holds, in that one's
-/// order.
-std::vector<double> as_stored(const Model& model, std::vector<double> slopes) {
-  const Box all{{}, model.samples->shape()};
-  for (const Box& block : blocks_of(all)) {
-    std::vector<double> stored(block.size());
-    model.samples->read(block, stored);
-    share_out_points(block, [&](const Index3& sample) {
-      const double value = stored[place_in(block, sample)];
-      const double step = value != 0 ? 1e-5 * value : 1;
-      // An infinite Q is no loss, and stays so.
-      slopes[place_in(all, sample)] *=
-          std::isinf(value)
-              ? 0
-              : (model.to_property(value + step) - model.to_property(value - step)) / (2 * step);
-    });
-  }
-  return in_own_order(model, std::move(slopes));
-}
 
 /// By sample, and then by trace.
 std::vector<double> by_waveforms(const GradientRequest::Key& key, const MediumSlopes& slopes) {
@@ -84,8 +47,12 @@ Index size_of(const Gradient::Dataset& array) {
 }  // namespace
 
 GradientSum::GradientSum(const LoadedConfig& config, const Context& context, const Communicator& world,
-                         std::unique_ptr<AdjointRuns> runs)
-    : config_(config), context_(context), world_(world), runs_(std::move(runs)) {
+                         std::unique_ptr<AdjointRuns> runs, bool is_written)
+    : config_(config),
+      context_(context),
+      world_(world),
+      runs_(std::move(runs)),
+      may_stay_on_device_(!is_written && world.size() == 1) {
   for (const GradientRequest::Key& key : context.scenario.gradient.value().keys) {
     Gradient::Dataset& array = earlier_.datasets.emplace_back(Gradient::Dataset{key.name, {}, "", {}});
     if (key.is_model) {
@@ -113,13 +80,18 @@ Gradient GradientSum::total() {
   total.objective += world_.sum(std::accumulate(by_shot.begin(), by_shot.end(), 0.0));
   std::vector<std::vector<double>> values;
   world_.agree([&] {
-    for (const GradientRequest::Key& key : context_.scenario.gradient.value().keys)
-      values.push_back(key.is_model            ? by_model(key, runs_->slopes())
+    for (const GradientRequest::Key& key : context_.scenario.gradient.value().keys) {
+      std::shared_ptr<DeviceArray>& on_device = total.datasets[values.size()].on_device;
+      if (key.is_model && may_stay_on_device_) on_device = by_model_on_device(context_, *runs_, key);
+      values.push_back(on_device               ? std::vector<double>{}
+                       : key.is_model          ? by_model(context_, *runs_, key)
                        : key.waveforms.empty() ? by_numbers(key, runs_->slopes())
                                                : by_waveforms(key, runs_->slopes()));
+    }
     for (std::vector<double>& aid : values_of_aids(context_, *runs_)) values.push_back(std::move(aid));
   });
   for (std::size_t n = 0; n < values.size(); ++n) {
+    if (total.datasets[n].on_device) continue;
     std::vector<double>& sums = total.datasets[n].values;
     values[n].resize(size_of(total.datasets[n]));
     world_.sum(values[n]);
@@ -127,16 +99,6 @@ Gradient GradientSum::total() {
     sums = std::move(values[n]);
   }
   return total;
-}
-
-std::vector<double> GradientSum::by_model(const GradientRequest::Key& key, const MediumSlopes& slopes) const {
-  const Model& model = model_of(context_.scenario, key);
-  std::vector<double> by_sample =
-      context_.scenario.initial
-          ? slopes_by_initial_samples(context_.scenario, slopes.initial, slopes.coefficients.points)
-          : slopes_by_samples(context_.scenario, context_.physics, runs_->coefficients(), slopes, key);
-  share_across_mirrors(context_.scenario.grid, model, by_sample);
-  return as_stored(model, std::move(by_sample));
 }
 
 std::vector<double> GradientSum::by_numbers(const GradientRequest::Key& key, const MediumSlopes& slopes) {

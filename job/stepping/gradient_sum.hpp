@@ -13,7 +13,7 @@ class GradientSum {
  public:
   /// All of them must outlive it.
   GradientSum(const LoadedConfig& config, const Context& context, const Communicator& world,
-              std::unique_ptr<AdjointRuns> runs);
+              std::unique_ptr<AdjointRuns> runs, bool is_written);
 
   AdjointRuns& runs() const { return *runs_; }
   /// Returns zeros, to which the gradient of the shots before this run can be added.
@@ -21,7 +21,6 @@ class GradientSum {
   Gradient total();
 
  private:
-  std::vector<double> by_model(const GradientRequest::Key& key, const MediumSlopes& slopes) const;
   std::vector<double> by_numbers(const GradientRequest::Key& key, const MediumSlopes& slopes);
   /// The job's scenario with the medium of a varied config; none if that config is refused.
   std::optional<Scenario> scenario_with(const std::string& resolved, std::string& why_not);
@@ -30,6 +29,7 @@ class GradientSum {
   const Context& context_;
   const Communicator& world_;
   std::unique_ptr<AdjointRuns> runs_;
+  bool may_stay_on_device_;
   Gradient earlier_;  ///< Its datasets have no values until room is made.
   Reuse reuse_;       ///< So that the varied configs solve for their modes only once.
 };

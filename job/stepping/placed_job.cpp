@@ -18,8 +18,8 @@ PlacedJob::PlacedJob(LoadedConfig& loaded, const Processor& chosen, const JobOpt
       plan(scenario),
       placement(
           place_job(config, plan, processor, options.processor, options.ranks_per_shot, may_write, world)),
-      context{scenario, plan.physics(), placement.decomposition, placement.group, *processor.backend, reuse} {
-}
+      context{scenario, plan.physics(), placement.decomposition, placement.group, *processor.backend, reuse},
+      may_write_(may_write) {}
 
 void PlacedJob::announce_placement() {
   warn_of_crowding(processor, observer, world);
@@ -37,7 +37,7 @@ void PlacedJob::set_up(Keeper& keeper, Index finished) {
       const int sharers = (processor.backend->on_host() ? processor.node : processor.sharers).size();
       context.communicator.agree([&] {
         gradient_ = std::make_unique<GradientSum>(config, context, world,
-                                                  make_adjoint_runs(context, *round_, sharers));
+                                                  make_adjoint_runs(context, *round_, sharers), may_write_);
       });
     }
     round_->begin(shot, groups(), keeper.begin_shot(shot));

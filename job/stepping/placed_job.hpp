@@ -52,6 +52,7 @@ class PlacedJob {
  private:
   void warn_of_idle_sources();
 
+  bool may_write_;
   std::unique_ptr<Round> round_;
   std::unique_ptr<GradientSum> gradient_;
   Index finished_shots_ = 0;

@@ -51,6 +51,13 @@ class NetworkCopier final : public Sink {
     sink_.append(ids_[series], variable, records, slab, values);
   }
 
+  // No network comes this way.
+  void append_from_device(int series, int variable, Index records, const Slab& slab,
+                          const DeviceBytes& values) override {
+    sink_.append_from_device(ids_[series], variable, records, slab, values);
+  }
+  bool keeps_records_on_device() const override { return sink_.keeps_records_on_device(); }
+
  private:
   Sink& sink_;
   const Scenario& scenario_;
@@ -77,6 +84,9 @@ class Discarder final : public Sink {
   int declare(Series /*series*/) override { return 0; }
   void append(int /*series*/, int /*variable*/, Index /*records*/, const Slab& /*slab*/,
               const void* /*values*/) override {}
+  void append_from_device(int /*series*/, int /*variable*/, Index /*records*/, const Slab& /*slab*/,
+                          const DeviceBytes& /*values*/) override {}
+  bool keeps_records_on_device() const override { return true; }
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ if(NOT Python_FOUND)
 endif()
 
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(undula_engine_module NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP module.cpp records.cpp)
+nanobind_add_module(undula_engine_module NB_STATIC NB_SUPPRESS_WARNINGS NOSTRIP arrays.cpp module.cpp records.cpp)
 target_link_libraries(undula_engine_module PRIVATE undula_job)
 set_target_properties(undula_engine_module PROPERTIES
   OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/undula)

@@ -1,15 +1,15 @@
 #include <optional>
 
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/complex.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include "io/hdf5/mode_file.hpp"
 #include "job/job.hpp"
+#include "python/engine/arrays.hpp"
 #include "python/engine/records.hpp"
 #include "solvers/core/errors.hpp"
 
@@ -17,21 +17,6 @@ namespace undula::python {
 namespace {
 
 namespace nb = nanobind;
-
-using NumpyArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
-
-/// The array must be of float32, float64 or complex128, and must not change afterwards.
-HeldArray hold(const NumpyArray& array) {
-  HeldArray held{
-      {array.shape_ptr(), array.shape_ptr() + array.ndim()}, {}, std::make_shared<NumpyArray>(array)};
-  if (array.dtype() == nb::dtype<float>()) {
-    held.values = std::span(static_cast<const float*>(array.data()), array.size());
-  } else {
-    held.complex = array.dtype() == nb::dtype<std::complex<double>>();
-    held.values = std::span(static_cast<const double*>(array.data()), array.size() * (held.complex ? 2 : 1));
-  }
-  return held;
-}
 
 /// Hands warnings to Python, and stops a run once Python has an exception, as after Ctrl-C.
 class PythonObserver final : public Observer {
@@ -91,6 +76,16 @@ class PythonJob {
     });
   }
 
+  std::pair<int, int> device(const nb::callable& warn) {
+    without_python(warn, [&] {
+      if (!keeper_) keeper_ = job_.processor().backend->sibling();
+    });
+    return device_of(*keeper_);
+  }
+
+  /// After device().
+  std::optional<HeldArray> copy_onto_device(const AnyArray& array) { return copy_onto(keeper_, array); }
+
   std::string run_into_folder(const Changes& changes, const std::filesystem::path& folder, bool overwrite,
                               bool resume, const nb::callable& warn) {
     std::string status;
@@ -104,14 +99,16 @@ class PythonJob {
 
   nb::tuple run_in_memory(const Changes& changes, const std::vector<std::string>& varied_keys,
                           const nb::callable& warn) {
-    MemorySink sink;
+    const bool has_tensors = std::ranges::any_of(
+        job_.config().arrays, [](const auto& entry) { return entry.second.on_device() != nullptr; });
+    MemorySink sink(has_tensors ? MemorySink::Place::device : MemorySink::Place::host);
     Summary summary;
     without_python(warn, [&] {
       summary = job_.run_and_pause(sink, changes, varied_keys);
       if (summary.status == "finished") sink.share(world_);
     });
     if (summary.status != "finished") throw AgreedError("the run was stopped on another rank");
-    const nb::dict groups = take_monitors(sink);
+    const nb::dict groups = take_monitors(sink, keeper_);
     if (summary.gradient) groups["gradient"] = take_gradient(*summary.gradient);
     return nb::make_tuple(groups, to_json(summary), summary.physics, summary.config);
   }
@@ -140,6 +137,7 @@ class PythonJob {
   PythonObserver observer_;
   Communicator world_;
   Job job_;
+  std::shared_ptr<Backend> keeper_;  ///< Of the arrays on its processor.
 };
 
 }  // namespace
@@ -148,14 +146,15 @@ NB_MODULE(_engine, module) {
   // A job that lives until Python exits is no mistake.
   nb::set_leak_warnings(false);
   const nb::exception<InputError> bad_input(module, "BadInput");
-  nb::class_<HeldArray>(module, "HeldArray");
-  module.def("hold", hold);
+  define_arrays(module);
   nb::class_<PythonJob>(module, "Job")
       .def(nb::init<const std::filesystem::path&, const std::optional<std::string>&, const std::string&,
                     const std::optional<MPI_Fint>&>(),
            nb::arg("path"), nb::arg("text").none(), nb::arg("backend"), nb::arg("ranks").none())
       .def("give", &PythonJob::give, nb::arg("text").none(), nb::arg("arrays"))
       .def("check", &PythonJob::check)
+      .def("device", &PythonJob::device)
+      .def("copy_onto_device", &PythonJob::copy_onto_device)
       .def("run_into_folder", &PythonJob::run_into_folder)
       .def("write_modes", &PythonJob::write_modes)
       .def("run_in_memory", &PythonJob::run_in_memory)

@@ -7,6 +7,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "io/models/held_array.hpp"
+
 namespace undula::python {
 namespace {
 
@@ -55,7 +57,17 @@ nb::tuple labels_of(const Series::Dimension& axis) {
   return variable_of({axis.name}, array_of(std::move(numbers), {axis.size}), "1");
 }
 
-nb::tuple take_monitor(MemorySink& sink, std::size_t id) {
+nb::object take_values(MemorySink& sink, std::size_t id, std::size_t variable, Index records,
+                       const std::shared_ptr<Backend>& keeper) {
+  const Series series = sink.series()[id].as_for(variable);
+  if (const auto on_device = sink.take_on_device(id, variable, records, keeper))
+    return nb::cast(HeldArray{
+        .shape = sink.shape_of(id, variable, records), .values = on_device, .complex = series.complex});
+  MemorySink::Array array = sink.take(id, variable, records);
+  return array_of(std::move(array.bytes), array.shape, type_of(series));
+}
+
+nb::tuple take_monitor(MemorySink& sink, std::size_t id, const std::shared_ptr<Backend>& keeper) {
   const Series& series = sink.series()[id];
   const Index records = sink.records_of(id);
   Names names;
@@ -68,10 +80,8 @@ nb::tuple take_monitor(MemorySink& sink, std::size_t id) {
   nb::dict variables;
   for (std::size_t n = 0; n < series.variables.size(); ++n) {
     const Series::Variable& variable = series.variables[n];
-    MemorySink::Array array = sink.take(id, n, records);
-    variables[variable.name.c_str()] =
-        variable_of({names.begin(), names.end() - variable.omitted},
-                    array_of(std::move(array.bytes), array.shape, type_of(series.as_for(n))), variable.unit);
+    variables[variable.name.c_str()] = variable_of({names.begin(), names.end() - variable.omitted},
+                                                   take_values(sink, id, n, records, keeper), variable.unit);
   }
 
   nb::dict attributes;
@@ -94,17 +104,19 @@ nb::tuple take_gradient(Gradient& gradient) {
       names.push_back(array.dimension(n));
       coordinates[names.back().c_str()] = labels_of({names.back(), array.shape[n]});
     }
-    variables[array.name.c_str()] = nb::make_tuple(names, array_of(std::move(array.values), array.shape));
+    variables[array.name.c_str()] =
+        nb::make_tuple(names, array.on_device ? nb::cast(HeldArray{array.shape, array.on_device})
+                                              : array_of(std::move(array.values), array.shape));
   }
   nb::dict attributes;
   attributes["type"] = "gradient";
   return nb::make_tuple(variables, coordinates, attributes);
 }
 
-nb::dict take_monitors(MemorySink& sink) {
+nb::dict take_monitors(MemorySink& sink, const std::shared_ptr<Backend>& keeper) {
   nb::dict monitors;
   for (std::size_t id = 0; id < sink.series().size(); ++id)
-    monitors[sink.series()[id].name.c_str()] = take_monitor(sink, id);
+    monitors[sink.series()[id].name.c_str()] = take_monitor(sink, id, keeper);
   return monitors;
 }
 

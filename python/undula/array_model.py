@@ -7,6 +7,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from undula.errors import InputError
+from undula.tensors import Array, as_array
 
 _METRES = {"m", "metre", "metres", "meter", "meters"}
 
@@ -18,7 +19,7 @@ def is_labelled(array: object) -> TypeGuard[xr.DataArray]:
     )
 
 
-def describe_model(model: object, where: str) -> tuple[NDArray[np.generic], dict[str, object]]:
+def describe_model(model: object, where: str) -> tuple[Array, dict[str, object]]:
     """The values, and the keys that go beside `file` in a config."""
     if np.ma.is_masked(model):  # type: ignore[no-untyped-call, unused-ignore]
         raise InputError(f"{where}: a model needs a value everywhere; fill what is masked")
@@ -31,7 +32,7 @@ def describe_model(model: object, where: str) -> tuple[NDArray[np.generic], dict
         keys = {"axes": "".join(map(str, model.dims))} | _extent(model, where)
     if isinstance(model, xr.DataArray) and model.attrs.get("units", "1") not in ("", "1"):
         keys["unit"] = model.attrs["units"]
-    values = np.asarray(model)
+    values = as_array(model)
     if values.dtype.kind not in "iuf":
         raise InputError(f"{where}: a model needs real numbers, not {values.dtype}")
     return values, keys

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from undula.array_model import describe_model, describe_wavelet, is_labelled
 from undula.errors import InputError
-from undula.tensors import on_host
+from undula.tensors import Array, Tensor, as_array, on_host
 
 Place = tuple[str, ...]
 
@@ -29,7 +28,7 @@ class ArrayName(str):
 class ConfigWriter:
     """Models go to `keep`, with their keys, which returns what the config is to call each."""
 
-    def __init__(self, keep: Callable[[NDArray[np.generic], str], Path | ArrayName]) -> None:
+    def __init__(self, keep: Callable[[Array, str], Path | ArrayName]) -> None:
         self._keep = keep
         self._place_of_line: list[Place] = []
         self._key_of_flag: dict[str, str] = {}
@@ -63,7 +62,7 @@ class ConfigWriter:
         if isinstance(value, Mapping) and "file" in value:
             value = {**value, "file": on_host(value["file"])}
         if place[:1] == ("gradient",) and getattr(value, "ndim", 0) > 0:
-            kept = self._keep(np.asarray(value), ".".join(place))
+            kept = self._keep(as_array(value), ".".join(place))
             value = kept if place[-1] == "file" else {"file": kept}
         if hasattr(value, "__array__"):
             value = self._plain(value, place)
@@ -91,7 +90,7 @@ class ConfigWriter:
         yield place, closing
 
     def _plain(self, value: object, place: Place) -> object:
-        array = np.asanyarray(value)
+        array = value if isinstance(value, Tensor) else np.asanyarray(value)
         if array.ndim > 0 and place[-1:] == ("waveform",):
             return self._wavelet(value, place)
         if array.ndim > 0 and place[-2:] == ("waveform", "file"):

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from undula.config_writer import ArrayName, quoted
 from undula.engine import engine
 from undula.inputs import Inputs
+from undula.tensors import Array, Tensor
 
 
 @dataclass(frozen=True)
 class _Model:
-    values: NDArray[np.generic]
+    values: Array
     handle: Any
 
 
@@ -30,9 +30,9 @@ class HeldModels:
         self._models: dict[str, _Model] = {}
         self._prefix = prefix
 
-    def keep(self, array: NDArray[np.generic], key: str) -> ArrayName:
+    def keep(self, array: Array, key: str) -> ArrayName:
         name = ArrayName(f"<{self._prefix}{key}>")
-        equal = (model for model in self._earlier if np.array_equal(model.values, array))
+        equal = (model for model in self._earlier if _are_equal(model.values, array))
         self._models[name] = next(equal, None) or _copy_of(array)
         return name
 
@@ -51,7 +51,16 @@ class HeldModels:
         return text
 
 
-def _copy_of(array: NDArray[np.generic]) -> _Model:
+def _are_equal(first: Array, second: Array) -> bool:
+    if isinstance(first, Tensor) and isinstance(second, Tensor):
+        return first is second or bool(first.handle.equals(second.handle))
+    return not (isinstance(first, Tensor) or isinstance(second, Tensor)) and np.array_equal(first, second)
+
+
+def _copy_of(array: Array) -> _Model:
+    # A tensor is a copy already.
+    if isinstance(array, Tensor):
+        return _Model(array, array.handle)
     wide = np.complex128 if array.dtype.kind == "c" else np.float64
     values = np.array(array, np.float32 if array.dtype == np.float32 else wide, order="C")
     return _Model(values, engine().hold(values))

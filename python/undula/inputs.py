@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from undula.errors import InputError
+from undula.tensors import Array
 
 
 class Inputs:
@@ -20,9 +20,9 @@ class Inputs:
     def save_text(self, text: str) -> Path:
         return self._save(text.encode(), ".yaml")
 
-    def save_array(self, array: NDArray[np.generic]) -> Path:
+    def save_array(self, array: Array) -> Path:
         contents = io.BytesIO()
-        np.save(contents, array)
+        np.save(contents, np.asarray(array))
         return self._save(contents.getbuffer(), ".npy")
 
     def _save(self, contents: bytes | memoryview, ending: str) -> Path:

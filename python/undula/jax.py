@@ -1,14 +1,15 @@
 """A job as a differentiable function of JAX's arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import jax
 import numpy as np
+from jax.experimental.buffer_callback import buffer_callback
 
-from undula.datasets import arrays_of
 from undula.errors import InputError
 from undula.job import Job
+from undula.tensors import Tensor, device_of
 
 Arrays = dict[str, Any]
 
@@ -28,26 +29,15 @@ def simulate(
         changes: Other changes, which are not differentiated by.
     """
 
-    def run(values: Arrays, pauses: bool = False) -> Arrays:
-        given = jax.tree.map(np.asarray, values)
-        arrays = arrays_of(
-            job.vjp(given, changes)[0] if pauses else job.run({**(changes or {}), **given})
-        )
-        return {
-            name: array.astype(jax.dtypes.canonicalize_dtype(array.dtype))
-            for name, array in arrays.items()
-        }
+    def run(values: Arrays, pauses: bool) -> Arrays:
+        if pauses:
+            return job.vjp(values, changes)[0].arrays()
+        return job.vjp({}, {**(changes or {}), **values})[0].arrays()
 
-    def pull_back(values: Arrays, cotangents: Arrays) -> Arrays:
-        # JAX's cotangents are the conjugates of PyTorch's, and it gives zeros for what is unused.
-        weights = {name: np.conj(each) for name, each in cotangents.items() if np.any(each)}
-        gradient = job.pullback(jax.tree.map(np.asarray, values), changes)(weights)
-        return {key: gradient[key].astype(value.dtype) for key, value in values.items()}
-
-    def forward(values: Arrays, pauses: bool = False) -> Any:
-        if not any(isinstance(value, jax.core.Tracer) for value in values.values()):
-            return jax.tree.map(jax.numpy.asarray, run(values, pauses))
-        usual = run({})
+    def forward(values: Arrays, pauses: bool = False) -> Arrays:
+        if not _is_traced(values):
+            return {name: _array_of(array) for name, array in run(values, pauses).items()}
+        usual = {name: _shape_of(array) for name, array in run({}, pauses=False).items()}
 
         def run_as_usual(known: Arrays) -> Arrays:
             arrays = run(known, pauses)
@@ -59,15 +49,59 @@ def simulate(
                     )
             return arrays
 
-        return jax.pure_callback(run_as_usual, usual, values, vmap_method="sequential")
+        return _call_back(job, run_as_usual, usual, values)
 
-    def backward(values: Arrays, cotangents: Arrays) -> tuple[Any]:
-        if any(isinstance(each, jax.core.Tracer) for each in jax.tree.leaves((values, cotangents))):
-            return (
-                jax.pure_callback(pull_back, values, values, cotangents, vmap_method="sequential"),
-            )
-        return (pull_back(values, cotangents),)
+    def forward_and_pause(primals: Arrays) -> tuple[Arrays, Arrays]:
+        values = {key: primal.value for key, primal in primals.items()}
+        return forward(values, pauses=True), values
+
+    def pull_back(values: Arrays, weights: Arrays) -> Arrays:
+        return job.pullback(values, changes)(weights)
+
+    def backward(values: Arrays, cotangents: Arrays) -> tuple[Arrays]:
+        # JAX's cotangents are the conjugates of PyTorch's.
+        weights = {
+            name: jax.numpy.conj(each)
+            for name, each in cotangents.items()
+            if not isinstance(each, jax.custom_derivatives.SymbolicZero)
+        }
+        if _is_traced((values, weights)):
+            return (_call_back(job, pull_back, jax.tree.map(_shape_of, values), values, weights),)
+        gradient = pull_back(values, weights)
+        return ({key: _array_of(gradient[key]).astype(value.dtype) for key, value in values.items()},)
 
     function = jax.custom_vjp(lambda values: forward(values))
-    function.defvjp(lambda values: (forward(values, pauses=True), values), backward)
+    function.defvjp(forward_and_pause, backward, symbolic_zeros=True)
     return dict(function({key: jax.numpy.asarray(value) for key, value in parameters.items()}))
+
+
+def _is_traced(arrays: object) -> bool:
+    return any(isinstance(each, jax.core.Tracer) for each in jax.tree.leaves(arrays))
+
+
+def _shape_of(array: Any) -> Any:
+    return jax.ShapeDtypeStruct(array.shape, jax.dtypes.canonicalize_dtype(array.dtype))
+
+
+def _array_of(array: Any) -> Any:
+    return jax.numpy.from_dlpack(array) if isinstance(array, Tensor) else jax.numpy.asarray(array)
+
+
+def _call_back(job: Job, function: Callable[..., Arrays], shapes: Arrays, *arguments: Any) -> Any:
+    """Calls a function from compiled code, on JAX's own buffers if they lie with the job."""
+
+    def in_place(_: object, targets: Arrays, *buffers: Arrays) -> None:
+        for name, array in function(*buffers).items():
+            tensor = array if isinstance(array, Tensor) else job.tensor_of(np.asarray(array))
+            assert tensor is not None
+            tensor.handle.write_into(targets[name])
+
+    def through_host(*arrays: Arrays) -> Arrays:
+        results = function(*jax.tree.map(np.asarray, arrays))
+        return {name: np.asarray(array, shapes[name].dtype) for name, array in results.items()}
+
+    with jax.ensure_compile_time_eval():
+        lies_with_job = device_of(jax.numpy.zeros(1)) == job.device
+    if lies_with_job:
+        return buffer_callback(in_place, shapes, vmap_method="sequential")(*arguments)
+    return jax.pure_callback(through_host, shapes, *arguments, vmap_method="sequential")

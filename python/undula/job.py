@@ -5,13 +5,14 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from undula.array_model import in_order_of
 from undula.config_writer import ConfigWriter, quoted
@@ -23,9 +24,9 @@ from undula.messages import WARNING_MARK, warn, with_arguments
 from undula.modes import open_modes
 from undula.results import Results, ResultsInMemory, open_results
 from undula.running import Backend, Config
-from undula.tensors import copy_on_host, on_host
+from undula.tensors import Tensor, as_array, device_of, on_host
 
-Pullback = Callable[[Mapping[str, ArrayLike]], dict[str, NDArray[np.float64]]]
+Pullback = Callable[[Mapping[str, ArrayLike]], dict[str, Any]]
 
 # HDF5 and MPI serve one thread at a time, so the jobs of a process take turns.
 _ENGINE_IN_USE = threading.RLock()
@@ -35,7 +36,8 @@ class Job:
     """A job that is set up in this process, and can be run again with changes.
 
     A run redoes only what its changes call for. Between runs the job keeps its painted medium,
-    on the GPU if it has one, until it is closed or collected.
+    on the GPU if it has one, until it is closed or collected. Wherever it takes an array, it takes
+    those of PyTorch, JAX and CuPy too.
 
     Args:
         config: The path of a config, or a dict with the same keys, as for `undula.run`.
@@ -53,13 +55,15 @@ class Job:
         self._changed_models = HeldModels()
         self._paused_run: object = None
         self._writer = ConfigWriter(self._models.keep)
-        self._text = self._writer.config_text(config) if isinstance(config, Mapping) else None
+        self._text = "" if isinstance(config, Mapping) else None
         self._path = (
             Path("config" if isinstance(config, Mapping) else config).expanduser().absolute()
         )
         ranks = None if comm is None else comm.py2f()
         with self._calling(self._writer) as on_warning:
             self._job = engine().Job(self._path, self._text, backend, ranks)
+            if isinstance(config, Mapping):
+                self._text = self._writer.config_text(self._with_tensors(config))
             self._job.give(self._text, self._models.handles())
             self._job.check(on_warning)
 
@@ -110,14 +114,14 @@ class Job:
 
     def vjp(
         self, parameters: Mapping[str, object], changes: Mapping[str, object] | None = None
-    ) -> tuple[Results, Pullback]:
+    ) -> tuple[ResultsInMemory, Pullback]:
         """Run the job, and return its results with the function that `pullback` gives.
 
         The job keeps the run's fields until its next call, so the function is quickest if it is
         called first. Any `gradient` in the config is left out.
         """
         # The caller may go on changing its arrays.
-        given = copy_on_host({**(changes or {}), **parameters})
+        given = self._with_tensors({**(changes or {}), **parameters}, deepcopy)
         with _ENGINE_IN_USE:
             # A warning or Ctrl-C may raise when the engine has already paused.
             self._paused_run = None
@@ -133,22 +137,26 @@ class Job:
         """A function that differentiates the job's results, in about the time of two runs.
 
         It takes weights w by dataset, as in `{"rx/p": w}`. It returns the gradient of the sum of
-        the real parts of conj(w) y, by key, each shaped as that key's value.
+        the real parts of conj(w) y, by key, each shaped as that key's value. That by a tensor on
+        the job's processor is a tensor of the same library.
 
         Args:
             parameters: The values to differentiate by, by dotted key: arrays or numbers.
             changes: Other changes, as for `run`.
         """
-        return self._pullback_of(copy_on_host({**(changes or {}), **parameters}), list(parameters))
+        given = self._with_tensors({**(changes or {}), **parameters}, deepcopy)
+        return self._pullback_of(given, list(parameters))
 
     def _pullback_of(self, given: dict[str, object], keys: list[str]) -> Pullback:
-        def pull_back(weights: Mapping[str, ArrayLike]) -> dict[str, NDArray[np.float64]]:
+        def pull_back(weights: Mapping[str, ArrayLike]) -> dict[str, Any]:
             if not weights:
-                return {key: np.zeros(np.shape(np.asarray(given[key]))) for key in keys}
-            cotangents = [{"file": np.asarray(on_host(each))} for each in weights.values()]
-            asked = {"of": list(weights), "cotangent": cotangents, "by": keys}
-            gradient = self._gradient({**given, "gradient": asked}, keys)
-            return {key: in_order_of(given[key], gradient[key].values) for key in keys}
+                gradient = {key: np.zeros(as_array(given[key]).shape) for key in keys}
+            else:
+                each = self._with_tensors(weights).values()
+                cotangents = [{"file": as_array(array)} for array in each]
+                asked = {"of": list(weights), "cotangent": cotangents, "by": keys}
+                gradient = self._gradient({**given, "gradient": asked}, keys)
+            return {key: self._in_library_of(given[key], gradient[key]) for key in keys}
 
         return pull_back
 
@@ -165,12 +173,47 @@ class Job:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _texts_of(self, changes: Mapping[str, object] | None) -> tuple[list[str], ConfigWriter]:
+    @property
+    def device(self) -> tuple[int, int]:
+        """Where it computes, as DLPack numbers devices. Tensors that lie there stay there."""
+        self._require_open()
+        with self._calling(self._writer) as on_warning:
+            return tuple(self._job.device(on_warning))
+
+    def tensor_of(self, array: object) -> Tensor | None:
+        """A copy on that device of an array there, or of numpy's; None unless it holds floats."""
+        if device_of(array) not in (None, self.device):
+            return None
+        with self._calling(self._writer):
+            handle = self._job.copy_onto_device(array)
+        return handle and Tensor(handle, array)
+
+    def _require_open(self) -> None:
         if self._job is None:
             raise RunError("this job has been closed")
+
+    def _with_tensors(self, value: Any, otherwise: Callable[[Any], Any] = on_host) -> Any:
+        """Copies the arrays of other libraries among some values, where they lie if it can."""
+        if isinstance(value, Mapping):
+            return {key: self._with_tensors(item, otherwise) for key, item in value.items()}
+        if isinstance(value, Tensor):
+            return value
+        return (device_of(value) and self.tensor_of(value)) or otherwise(on_host(value))
+
+    def _in_library_of(self, value: Any, gradient: Any) -> Any:
+        array = value.get("file") if isinstance(value, Mapping) else value
+        if not isinstance(array, Tensor):
+            return in_order_of(value, np.asarray(gradient, np.float64))
+        if not isinstance(gradient, Tensor):
+            gradient = self.tensor_of(np.array(gradient, array.dtype, order="C"))
+        return array.in_own_library(gradient)
+
+    def _texts_of(self, changes: Mapping[str, object] | None) -> tuple[list[str], ConfigWriter]:
+        self._require_open()
+        given = self._with_tensors(changes or {})
         models = HeldModels(self._changed_models, self._models, prefix="new ")
         writer = ConfigWriter(models.keep)
-        texts = [f"{key}={writer.value_text(key, value)}" for key, value in (changes or {}).items()]
+        texts = [f"{key}={writer.value_text(key, value)}" for key, value in given.items()]
         models.forget_earlier()
         self._changed_models = models
         return texts, writer
@@ -180,9 +223,10 @@ class Job:
 
     def _run_in_memory(
         self, changes: list[str], on_warning: Callable[[bytes], None], varied: Sequence[str] = ()
-    ) -> Results:
+    ) -> ResultsInMemory:
         self._give_models()
         monitors, summary, physics, config = self._job.run_in_memory(changes, varied, on_warning)
+        monitors = {name: _with_own_tensors(monitor) for name, monitor in monitors.items()}
         return ResultsInMemory(monitors, json.loads(summary), physics, config)
 
     def _identity_of(self, texts: list[str], varied: list[str]) -> object:
@@ -191,14 +235,16 @@ class Job:
         handles = self._changed_models.handles().items()
         return varied, texts, [each for name, each in handles if quoted(name) in "".join(texts)]
 
-    def _gradient(self, changes: Mapping[str, object], varied: list[str]) -> xr.Dataset:
+    def _gradient(self, changes: Mapping[str, object], varied: list[str]) -> dict[str, Any]:
         with _ENGINE_IN_USE:
             texts, writer = self._texts_of(changes)
             with self._calling(writer) as on_warning:
                 if self._job.is_paused() and self._identity_of(texts, varied) == self._paused_run:
                     self._give_models()
-                    return xr.Dataset(*self._job.differentiate(texts, on_warning))
-                return self._run_in_memory(texts, on_warning)["gradient"]
+                    variables = _with_own_tensors(self._job.differentiate(texts, on_warning))[0]
+                    return {key: variables[key][1] for key in varied}
+                arrays = self._run_in_memory(texts, on_warning).arrays()
+                return {key: arrays[f"gradient/{key}"] for key in varied}
 
     def _run_into(
         self,
@@ -237,3 +283,12 @@ class Job:
             raise
         except (RuntimeError, MemoryError) as error:
             raise RunError(with_keys(with_arguments(str(error)))) from None
+
+
+def _with_own_tensors(dataset: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Wraps the engine's arrays among the arguments of a dataset."""
+    variables = {
+        name: (axes, Tensor(values) if isinstance(values, engine().HeldArray) else values, *others)
+        for name, (axes, values, *others) in dataset[0].items()
+    }
+    return variables, *dataset[1:]

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import numpy as np
 import xarray as xr
 
 from undula.errors import ResultsError
 from undula.hdf5 import locate, members, reading, text
 from undula.monitor import open_monitor
 from undula.stamp import Stamp
+from undula.tensors import Array
 
 FORMAT_VERSION = 1
 
@@ -104,6 +106,11 @@ class ResultsInMemory(Results):
         self.physics = physics
         self.config = config
         self._monitors = monitors
+        self._arrays = {
+            f"{name}/{variable}": arguments[1]
+            for name, (variables, *_) in monitors.items()
+            for variable, arguments in variables.items()
+        }
         self._summary = summary
 
     @property
@@ -114,10 +121,22 @@ class ResultsInMemory(Results):
     def summary(self) -> dict[str, Any]:
         return self._summary
 
+    def arrays(self) -> dict[str, Array]:
+        """The values of each dataset where they lie, by names such as "rx/p", for `from_dlpack`."""
+        return dict(self._arrays)
+
+    def close(self) -> None:
+        super().close()
+        self._arrays = {}
+
     def __getitem__(self, name: str) -> xr.Dataset:
         monitor: Any = super().__getitem__(name)
         if isinstance(monitor, tuple):
-            self._monitors[name] = xr.Dataset(*monitor)
+            variables = {
+                variable: (axes, np.asarray(values), *others)
+                for variable, (axes, values, *others) in monitor[0].items()
+            }
+            self._monitors[name] = xr.Dataset(variables, *monitor[1:])
         return self._monitors[name]
 
     def __repr__(self) -> str:

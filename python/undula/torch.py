@@ -5,8 +5,8 @@ from typing import Any
 
 import torch
 
-from undula.datasets import arrays_of
 from undula.job import Job
+from undula.tensors import Tensor
 
 
 def simulate(
@@ -19,7 +19,7 @@ def simulate(
         parameters: Tensors by dotted key, as for `Job.vjp`.
         changes: Other changes, which are not differentiated by.
     """
-    values = {key: tensor.detach().cpu().numpy() for key, tensor in parameters.items()}
+    values = {key: _plain(tensor) for key, tensor in parameters.items()}
     varied = {
         key: tensor
         for key, tensor in parameters.items()
@@ -28,23 +28,31 @@ def simulate(
     results, pull_back = job.vjp(
         {key: values[key] for key in varied}, {**(changes or {}), **values}
     )
-    arrays = arrays_of(results)
+    arrays = results.arrays()
     device = next((tensor.device for tensor in parameters.values()), None)
 
     class Run(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         @staticmethod
         def forward(context: Any, *_: torch.Tensor) -> tuple[torch.Tensor, ...]:
             context.set_materialize_grads(False)
-            return tuple(torch.as_tensor(array, device=device) for array in arrays.values())
+            return tuple(_tensor_of(array).to(device) for array in arrays.values())
 
         @staticmethod
         def backward(_: Any, *cotangents: torch.Tensor | None) -> tuple[torch.Tensor, ...]:
             weights = {
-                name: cotangent.detach().resolve_conj().cpu().numpy()
+                name: _plain(cotangent)
                 for name, cotangent in zip(arrays, cotangents, strict=True)
                 if cotangent is not None
             }
             gradient = pull_back(weights)
-            return tuple(torch.tensor(gradient[key]).to(tensor) for key, tensor in varied.items())
+            return tuple(_tensor_of(gradient[key]).to(tensor) for key, tensor in varied.items())
 
     return dict(zip(arrays, Run.apply(*varied.values()), strict=True))
+
+
+def _plain(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor.detach().resolve_conj().resolve_neg().contiguous()
+
+
+def _tensor_of(array: Any) -> torch.Tensor:
+    return torch.from_dlpack(array) if isinstance(array, Tensor) else torch.as_tensor(array)

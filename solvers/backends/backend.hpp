@@ -44,6 +44,11 @@ class Backend {
   /// The points along a row that are read and written as one; absorbing layers are rounded up to it.
   virtual int granule() const = 0;
 
+  /// Among the processors of its kind that this process sees.
+  virtual int device_index() const { return 0; }
+  /// Another on the same processor, with queues of its own.
+  virtual std::unique_ptr<Backend> sibling() const = 0;
+
   /// Lets the calling thread use it, if another has opened it.
   virtual void attach_thread() {}
 
@@ -66,6 +71,8 @@ class Backend {
   /// Leaves the result in device memory.
   virtual void reduce(const Reduction& reduction, double* result) = 0;
   virtual void synchronize() = 0;
+  /// Waits for all that this process has asked of the processor, through other libraries too.
+  virtual void wait_for_all_users() {}
 
   virtual void use(Queue queue) = 0;
   /// Holds up one queue until the other has done what it has been given so far.

@@ -33,9 +33,13 @@ class Buffer {
     if (size_ > 0) data_.get_deleter().backend->zero(data(), bytes());
   }
 
+  /// There is none if it is empty.
+  Backend& backend() const { return *data_.get_deleter().backend; }
   T* data() const { return data_.get(); }
   Index size() const { return size_; }
   std::size_t bytes() const { return static_cast<std::size_t>(size_) * sizeof(T); }
+
+  Numbers numbers() const { return Numbers::at(data(), size_); }
 
   /// Writes the first values.
   template <class Allocator = std::allocator<T>>
@@ -44,6 +48,7 @@ class Buffer {
       data_.get_deleter().backend->upload(data(), values.data(), values.size() * sizeof(T));
   }
 
+  std::vector<T> download() const { return download(0, size_); }
   std::vector<T> download(Index first, Index count) const {
     std::vector<T> values(count);
     if (count > 0) data_.get_deleter().backend->download(values.data(), data() + first, count * sizeof(T));

@@ -100,7 +100,6 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
   need.painting += surface_bytes(share_of_grid);
   if (steps_in_pass > 1)
     need.other += passes_.values_marked(scenario_, *physics_, stored.extents()) * steps_in_pass * value_bytes;
-  double held_for_warps = 0;
   for (std::size_t n = 0; n < series_.size(); ++n) {
     if (is_spectral(scenario_.monitors[n].kind)) {
       const double transforms = bytes_of_transforms(scenario_, scenario_.monitors[n], owned);
@@ -109,8 +108,8 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
       continue;
     }
     const double values = values_held(scenario_.monitors[n], series_[n], owned);
-    held_for_warps += bytes_of_warping(scenario_, scenario_.monitors[n], values) *
-                      static_cast<double>(series_[n].variables.size());
+    need.other += bytes_of_warping(scenario_, scenario_.monitors[n], values) *
+                  static_cast<double>(series_[n].variables.size());
     if (scenario_.monitors[n].interval > 0) {
       const double each = bytes_of_resampling(series_[n], static_cast<Index>(values), scenario_.time_step);
       need.other += each * static_cast<double>(series_[n].variables.size());
@@ -126,7 +125,6 @@ MemoryNeed Plan::memory_of(const Decomposition& decomposition, int rank, int gra
     need.other += buffer * static_cast<double>(series_[n].variables.size());
     need.on_host = std::max(need.on_host, buffer);
   }
-  need.on_host = std::max(need.on_host, held_for_warps);
   return need;
 }
 

@@ -24,9 +24,10 @@ bool held_exactly(const Scenario& scenario, const Material& material) {
   return std::max(-material.kinds.begin()->first, material.kinds.rbegin()->first) > kLargestExactFloat;
 }
 
-std::vector<std::pair<std::size_t, double>> thresholds_of(const Material& material) {
+std::vector<std::pair<std::size_t, double>> thresholds_of(const Scenario& scenario,
+                                                          const Material& material) {
   std::vector<std::pair<std::size_t, double>> thresholds;
-  for (std::size_t n = 0; n < material.gridded.size(); ++n) {
+  for (std::size_t n = 0; n < material.gridded.size() && scenario.numerics_version > 1; ++n) {
     const Substance& least = material.kinds.at(0);
     const Substance& most = material.kinds.at(1);
     const Property property = material.gridded[n].first;
@@ -64,7 +65,24 @@ Pixels pixels_along(const Axis& axis, int a, const std::vector<const Model*>& mo
   return {with_surface, true};
 }
 
+std::array<Pixels, 3> pixels_of(const Scenario& scenario, const Material& material) {
+  const std::vector<const Model*> models = models_of(material);
+  const Model* with_surface = material.labels && scenario.numerics_version > 1 ? models.front() : nullptr;
+  if (const auto thresholds = thresholds_of(scenario, material); !thresholds.empty())
+    with_surface = models[thresholds.front().first];
+  std::array<Pixels, 3> pixels;
+  for (int a = 0; a < 3; ++a) pixels[a] = pixels_along(scenario.grid[a], a, models, with_surface);
+  return pixels;
+}
+
 }  // namespace
+
+bool is_one_model(const Scenario& scenario) {
+  const Material& material = scenario.materials.front();
+  return scenario.geometry.empty() && !material.gridded.empty() &&
+         thresholds_of(scenario, material).empty() &&
+         pixels_of(scenario, material) == std::array<Pixels, 3>{};
+}
 
 std::vector<int> varying_materials(const Scenario& scenario) {
   std::vector<int> varying;
@@ -83,20 +101,11 @@ Medium::Medium(const Scenario& scenario, const Box& points, const std::vector<in
     const Material& material = scenario.materials[place];
     Loaded& loaded = (*loaded_)[place];
     loaded.serial = ++loaded_materials;
-    if (scenario.numerics_version > 1) loaded.thresholds = thresholds_of(material);
-    const std::vector<const Model*> models = models_of(material);
-    for (const Model* model : models)
+    loaded.thresholds = thresholds_of(scenario, material);
+    loaded.pixels = pixels_of(scenario, material);
+    for (const Model* model : models_of(material))
       loaded.parts.emplace_back(*model, region, held_exactly(scenario, material));
-    const Model* with_surface = material.labels && scenario.numerics_version > 1 ? models.front() : nullptr;
-    if (!loaded.thresholds.empty()) with_surface = models[loaded.thresholds.front().first];
-    for (int a = 0; a < 3; ++a) loaded.pixels[a] = pixels_along(scenario.grid[a], a, models, with_surface);
   }
-}
-
-bool Medium::is_one_model() const {
-  if (!scenario_.geometry.empty() || scenario_.materials.front().gridded.empty()) return false;
-  const Loaded& loaded = loaded_->at(0);
-  return loaded.pixels == decltype(loaded.pixels){} && loaded.thresholds.empty();
 }
 
 Substance Medium::look_up(const Material& material, const Loaded& loaded, const Vec3& position) {
@@ -106,7 +115,7 @@ Substance Medium::look_up(const Material& material, const Loaded& loaded, const 
     return loaded.parts[threshold.first].straddles(position, threshold.second);
   });
   Substance substance = material;
-  std::array<ModelPart::Place, 3> places;
+  std::array<SamplePlace, 3> places;
   for (std::size_t n = 0; n < material.gridded.size(); ++n) {
     const ModelPart& part = loaded.parts[n];
     if (n == 0 || !part.lies_as(loaded.parts[n - 1])) places = part.places_of(position);
@@ -162,7 +171,7 @@ double bytes_of_models(const Scenario& scenario, const Box& points) {
   double bytes = 0;
   for (const Material& material : scenario.materials) {
     for (const Model* model : models_of(material)) {
-      const Box part = ModelPart::box_for(*model, reach_of(scenario.grid, points.grown(1)));
+      const Box part = SampleLattice(*model, reach_of(scenario.grid, points.grown(1))).box();
       bytes += static_cast<double>(part.size()) * (held_exactly(scenario, material) ? 8 : 4);
     }
   }

@@ -14,6 +14,10 @@ namespace undula {
 /// The places of the materials that come from models.
 std::vector<int> varying_materials(const Scenario& scenario);
 
+/// Whether the background is all that the medium has, with models that are no finer than the grid and hold no
+/// surface. The cell of each node then has one substance.
+bool is_one_model(const Scenario& scenario);
+
 /// The materials of a scenario over some box of points, with the parts of their models that the box
 /// needs read into memory.
 class Medium {
@@ -35,10 +39,6 @@ class Medium {
   const ModelPart& part_of(int material, std::size_t gridded) const {
     return loaded_->at(material).parts[gridded];
   }
-
-  /// Whether the background is all that the medium has, with models that are no finer than the grid and hold
-  /// no surface. The cell of each node then has one substance; see NodeModels.
-  bool is_one_model() const;
 
   /// Visits the substances in the cell around a point, each with its share.
   template <class Visit>

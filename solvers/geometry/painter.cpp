@@ -7,15 +7,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "solvers/geometry/models/lone_model.hpp"
-
 namespace undula {
 namespace {
-
-/// Nearly every run of a model differs, so looking for equal ones would only cost time.
-bool pools_packs(const Scenario& scenario, const CoefficientRule& rule) {
-  return !scenario.has_models() || rule.fewest > 0;
-}
 
 /// Without a pool, short packs lie in the order of their runs, so that a kernel streams through them. Longer
 /// ones need not, and an even box has only one.
@@ -80,8 +73,6 @@ class Painter {
       failure = std::current_exception();
     }
   }
-
-  const Medium& medium() const { return medium_; }
 
   /// Drops the room that no pack has needed.
   void trim() {
@@ -206,33 +197,23 @@ class Painter {
   std::mutex mutex_;
 };
 
-/// Points a run at the pack of the row or plane before it, where they are equal. A model goes on
-/// unchanged through the absorbing layers, and many are layered or extruded; kernels then read less.
-template <class Real>
-void share_repeated_packs(PackedCoefficients<Real>& painted, const Index3& extents) {
-  const Index in_row = extents[0] / kPackWidth;
-  const Index in_plane = in_row * extents[1];
-  const Index size = Index{painted.count} * kPackWidth;
-  const auto are_equal = [&](Index run, Index earlier) {
-    const Real* pack = &painted.packs[painted.pack_of_run[run] * size];
-    const Real* other = &painted.packs[painted.pack_of_run[earlier] * size];
-    return pack == other || std::equal(pack, pack + size, other);
-  };
-  const Index runs = in_plane * extents[2];
-  UnfilledVector<std::uint8_t> repeats(runs);
-#pragma omp parallel for schedule(static)
-  for (Index run = 0; run < runs; ++run) {
-    repeats[run] = run % in_plane >= in_row && are_equal(run, run - in_row) ? 1
-                   : run >= in_plane && are_equal(run, run - in_plane)      ? 2
-                                                                            : 0;
-  }
-  for (Index run = 0; run < runs; ++run) {
-    if (repeats[run] != 0)
-      painted.pack_of_run[run] = painted.pack_of_run[run - (repeats[run] == 1 ? in_row : in_plane)];
-  }
+}  // namespace
+
+bool pools_packs(const Scenario& scenario, const CoefficientRule& rule) {
+  return !scenario.has_models() || rule.fewest > 0;
 }
 
-}  // namespace
+Box dense_points(const Grid& grid, Box points) {
+  for (int axis = 0; axis < 3; ++axis) points.high[axis] += grid[axis].collapsed() ? 0 : 1;
+  return points;
+}
+
+Index original_of(const Grid& grid, const Box& points, int axis, Index point) {
+  const Axis& along = grid[axis];
+  if (along.layer_cells[kLow] > 0) point = std::max(point, std::min<Index>(-1, points.high[axis] - 1));
+  if (along.layer_cells[kHigh] > 0) point = std::min(point, std::max(along.cells + 1, points.low[axis]));
+  return point;
+}
 
 Index run_of(const Layout& layout, const Index3& point) {
   const Index3 at = layout.from_first_point(point);
@@ -248,24 +229,18 @@ PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, c
   if (rule.fewest > 0) result.rows_of_run.resize(result.pack_of_run.size());
   const Scene scene(scenario);
   Painter<Real> painter(scenario, layout, rule, result);
-  if (rule.count == 1 && rule.of_one_substance && painter.medium().is_one_model()) {
-    paint_lone_model(painter.medium(), layout, rule, result);
-  } else {
 #pragma omp parallel
 #pragma omp single
-    painter.paint(scene, layout.box());
-  }
+  painter.paint(scene, layout.box());
   if (painter.failure) std::rethrow_exception(painter.failure);
   painter.trim();
-  if (!pools_packs(scenario, rule)) share_repeated_packs(result, extents);
   return result;
 }
 
 template <class Real>
 UnfilledVector<Real> paint_dense(const Scenario& scenario, const Layout& layout,
                                  const CoefficientRule& rule) {
-  Box box = layout.box();
-  for (int axis = 0; axis < 3; ++axis) box.high[axis] += scenario.grid[axis].collapsed() ? 0 : 1;
+  const Box box = dense_points(scenario.grid, layout.box());
   const Medium medium(scenario, box);
   const Scene scene(scenario);
   // Kernels divide by these, in the padding too.
@@ -273,13 +248,8 @@ UnfilledVector<Real> paint_dense(const Scenario& scenario, const Layout& layout,
 #pragma omp parallel for schedule(static)
   for (std::size_t n = 0; n < arrays.size(); ++n) arrays[n] = 1;
 
-  // From its first point on, a layer is the same all the way through.
-  const auto original_of = [&](Index3 point) {
-    for (int a = 0; a < 3; ++a) {
-      const Axis& axis = scenario.grid[a];
-      if (axis.layer_cells[kLow] > 0) point[a] = std::max(point[a], std::min<Index>(-1, box.high[a] - 1));
-      if (axis.layer_cells[kHigh] > 0) point[a] = std::min(point[a], std::max(axis.cells + 1, box.low[a]));
-    }
+  const auto original_at = [&](Index3 point) {
+    for (int a = 0; a < 3; ++a) point[a] = original_of(scenario.grid, box, a, point[a]);
     return point;
   };
   const int along = layout.frame.row_axis;
@@ -290,7 +260,7 @@ UnfilledVector<Real> paint_dense(const Scenario& scenario, const Layout& layout,
       std::vector<double> coefficients(rule.count);
       for (Index3 point = point_in(rows, row); point[along] < box.high[along]; ++point[along]) {
         const Index offset = layout.view.offset(point);
-        const Index original = layout.view.offset(original_of(point));
+        const Index original = layout.view.offset(original_at(point));
         if ((original != offset) != copies) continue;
         if (!copies) rule.evaluate(medium, scene, point, coefficients);
         for (int n = 0; n < rule.count; ++n)

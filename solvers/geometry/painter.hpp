@@ -49,6 +49,16 @@ struct CoefficientRule {
       of_one_substance{};
 };
 
+/// Whether paint() stores equal packs once. Nearly every run of a model differs, so there it would only cost
+/// time.
+bool pools_packs(const Scenario& scenario, const CoefficientRule& rule);
+
+/// Some points, and one more along each axis that is not collapsed.
+Box dense_points(const Grid& grid, Box points);
+/// The index along an axis whose dense arrays another has, among those of some points. From its first point
+/// on, a layer is the same all the way through.
+Index original_of(const Grid& grid, const Box& points, int axis, Index point);
+
 template <class Real>
 PackedCoefficients<Real> paint(const Scenario& scenario, const Layout& layout, const CoefficientRule& rule);
 

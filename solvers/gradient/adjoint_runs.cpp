@@ -30,6 +30,25 @@ bool varies_a_material_model(const Scenario& scenario) {
          std::ranges::any_of(scenario.gradient.value().keys, &GradientRequest::Key::is_model);
 }
 
+bool has_device_chain(const Context& context) {
+  return varies_a_material_model(context.scenario) && context.physics.node_rule();
+}
+
+/// Whether any key goes by way of the derivatives by the coefficients, which are on the host.
+bool needs_coefficient_slopes(const Context& context) {
+  return !has_device_chain(context) ||
+         std::ranges::any_of(context.scenario.gradient.value().keys, [](const GradientRequest::Key& key) {
+           return !key.is_model && key.waveforms.empty();
+         });
+}
+
+/// Whether the host need only read the medium where the adjoint is driven. A file could change meanwhile.
+bool reads_few_coefficients(const Context& context) {
+  return !needs_coefficient_slopes(context) &&
+         std::ranges::all_of(context.scenario.materials.front().gridded,
+                             [](const auto& entry) { return entry.second.samples->on_device() != nullptr; });
+}
+
 bool needs_forward_fields(const Scenario& scenario, const Physics& physics) {
   if (!physics.stepping().is_own_adjoint()) return true;
   return !scenario.initial &&
@@ -65,13 +84,16 @@ class AdjointRunsOf final : public AdjointRuns {
         sharers_(sharers),
         sensitivity_(context.physics.sensitivity()),
         form_(context),
-        coefficients_(context.scenario, sensitivity_->rule(), shot(0).layout().box()),
+        coefficients_(context.scenario, sensitivity_->rule(), shot(0).layout().box(),
+                      reads_few_coefficients(context)),
         thinning_(context.scenario, is_own_adjoint()),
         slopes_{{points_of_keys(context.scenario, context.decomposition.owned(context.communicator.rank())),
-                 coefficients_.count()},
+                 needs_coefficient_slopes(context) ? coefficients_.count() : 0},
                 {}} {
+    if (has_device_chain(context))
+      chain_.emplace(context_, *sensitivity_, form_, slopes_.coefficients.points, slopes_.on_device);
     if (const std::optional<NodeArrays> arrays = sensitivity_->node_arrays();
-        arrays && varies_a_material_model(context.scenario))
+        arrays && varies_a_material_model(context.scenario) && !chain_)
       coefficients_.work_out_nodes(*arrays, shot(0).layout().box());
     misfits_.by_shot.resize(context.scenario.runs());
     std::set<std::string> names;
@@ -247,7 +269,7 @@ class AdjointRunsOf final : public AdjointRuns {
     records.share(context_.communicator);
     ShotObjective objective;
     context_.communicator.agree(
-        [&] { objective = objective_of(scenario, context_.physics, round_.number_of(track), records); });
+        [&] { objective = objective_of(context_, round_.number_of(track), records); });
     if (context_.communicator.is_root()) {
       misfits_.by_shot[round_.number_of(track)] = objective.value;
       if (round_.number_of(track) == shown_shot(scenario))
@@ -273,8 +295,9 @@ class AdjointRunsOf final : public AdjointRuns {
   StorePlan plan_for(Index last_step) {
     if (room_ == 0) {
       context_.communicator.barrier();
-      room_ = (context_.backend.on_host() ? kShareOfHost : kShareOfGpu) * context_.backend.free_bytes() /
-              sharers_;
+      const double free = context_.backend.free_bytes() / sharers_;
+      room_ = (context_.backend.on_host() ? kShareOfHost : kShareOfGpu) * free;
+      if (chain_) room_ = std::min(room_, kShareWithChain * free - chain_->bytes_to_add());
       if (context_.scenario.gradient->has_illumination)
         room_ -= static_cast<double>(round_.size() * slopes_.coefficients.points.size()) * sizeof(double);
     }
@@ -298,7 +321,8 @@ class AdjointRunsOf final : public AdjointRuns {
         if (shape.is_transformed) {
           correlation_ = std::make_unique<CrossSpectra<Real>>(setting_, shape);
         } else if (is_own_adjoint()) {
-          correlation_ = std::make_unique<RunningProducts<Real>>(setting_, shape);
+          correlation_ =
+              std::make_unique<RunningProducts<Real>>(setting_, shape, chain_ ? &*chain_ : nullptr);
         } else {
           correlation_ = std::make_unique<KernelSums<Real>>(setting_, shape, slopes_.coefficients.points);
         }
@@ -320,6 +344,7 @@ class AdjointRunsOf final : public AdjointRuns {
   // Of the free memory. A laptop has other uses for its own.
   static constexpr double kShareOfGpu = 0.85;
   static constexpr double kShareOfHost = 0.6;
+  static constexpr double kShareWithChain = 0.95;
 
   Context context_;
   Round& round_;
@@ -333,6 +358,7 @@ class AdjointRunsOf final : public AdjointRuns {
       context_.backend, thinning_,
       context_.backend.on_host() ? 0 : (context_.scenario.may_end_early() ? 1 : context_.scenario.runs())};
   MediumSlopes slopes_;
+  std::optional<DeviceChain<Real>> chain_;
   bool are_slopes_stale_ = true;
   double room_ = 0;  ///< For the histories and their products, in bytes.
   std::uint32_t idle_slots_ = 0;

@@ -180,7 +180,17 @@ std::vector<double> slopes_by_samples(const Scenario& scenario, const Physics& p
   } else {
     samples.start_from_cells(coefficients, slopes.coefficients);
   }
+  std::vector<double> values = std::move(samples).take();
+  for (const auto& [sample, slope] : slopes_through_sources(scenario, physics, slopes, key))
+    values[sample] += slope;
+  return values;
+}
+
+std::map<Index, double> slopes_through_sources(const Scenario& scenario, const Physics& physics,
+                                               const MediumSlopes& slopes, const GradientRequest::Key& key) {
+  const SampleSlopes samples(scenario, key);
   const SubstanceFinder finder(scenario);
+  std::map<Index, double> by_sample;
   for (const SourceSlope& each : slopes.sources) {
     const Vec3 position = each.source.region.center();
     const auto strength_in = [&](const Medium& medium) {
@@ -195,9 +205,11 @@ std::vector<double> slopes_by_samples(const Scenario& scenario, const Physics& p
           return before != 0 ? each.by_strength * (strength_in(medium) / before - 1) : 0;
         },
         shares);
-    samples.collect(shares);
+    for (const auto& [sample, slope] : shares) {
+      if (slope != 0) by_sample[sample] += slope;
+    }
   }
-  return std::move(samples).take();
+  return by_sample;
 }
 
 double change_along(std::span<const Scenario> row, const MediumSlopes& slopes,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solvers/gradient/coefficient_slopes.hpp"
+#include "solvers/gradient/device_chain.hpp"
 #include "solvers/gradient/point_coefficients.hpp"
 #include "solvers/physics/physics.hpp"
 
@@ -25,6 +26,7 @@ struct MediumSlopes {
   std::vector<double> initial{};  ///< Instead of both: by the initial pressure, at the same points.
   ByWaveform waveforms{};         ///< By the values of each table.
   std::optional<CoefficientSlopes> at_nodes{};  ///< By the arrays of a NodeMedium, if there is one.
+  DeviceSlopesByProperty on_device{};           ///< Those of a DeviceChain, which leave out the sources.
 };
 
 /// Takes them on to each sample of a model's property, with x fastest. It differentiates the painter's own
@@ -32,6 +34,10 @@ struct MediumSlopes {
 std::vector<double> slopes_by_samples(const Scenario& scenario, const Physics& physics,
                                       const PointCoefficients& coefficients, const MediumSlopes& slopes,
                                       const GradientRequest::Key& key);
+
+/// What the sources add to those, by the places of the few samples that they read.
+std::map<Index, double> slopes_through_sources(const Scenario& scenario, const Physics& physics,
+                                               const MediumSlopes& slopes, const GradientRequest::Key& key);
 
 /// The change of the objective from one scenario of a row to the next, to first order. They may differ from
 /// that of the slopes only a little, and only in their materials and shapes. Throws InputError if they have

@@ -5,19 +5,11 @@
 #include "solvers/core/share_out.hpp"
 
 namespace undula {
-namespace {
-
-Box with_corners(Box points, const Grid& grid) {
-  for (int a = 0; a < 3; ++a) points.high[a] += grid[a].collapsed() ? 0 : 1;
-  return points;
-}
-
-}  // namespace
 
 NodeMedium::NodeMedium(NodeArrays arrays, const Medium& medium, const Box& points)
     : arrays_(std::move(arrays)),
       shifts_(NodeArrays::shifts_in(medium.scenario().grid)),
-      nodes_(with_corners(points, medium.scenario().grid)),
+      nodes_(dense_points(medium.scenario().grid, points)),
       models_(medium, nodes_),
       values_(nodes_.size() * arrays_.rule.count) {
   const auto count = static_cast<std::size_t>(arrays_.rule.count);

@@ -12,7 +12,7 @@ class NodeMedium {
  public:
   /// Whether a medium can be taken so.
   static bool suits(const NodeArrays& arrays, const Medium& medium) {
-    return arrays.rule.of_one_substance && medium.is_one_model();
+    return arrays.rule.of_one_substance && is_one_model(medium.scenario());
   }
 
   /// The medium must outlive it.

@@ -1,9 +1,6 @@
 #include "solvers/gradient/objective.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <numeric>
 
 #include "solvers/core/constants.hpp"
 #include "solvers/monitors/series.hpp"
@@ -21,15 +18,48 @@ void apply_mute(const Mute& mute, const Vec3& source, const std::vector<Vec3>& r
   }
 }
 
-/// Without weights nothing changes.
-void weigh(std::vector<double>& values, const std::vector<double>& weights) {
-  std::ranges::transform(weights, values, values.begin(), std::multiplies{});
+/// What stands beside one dataset of a shot, in the back end's memory.
+class Beside {
+ public:
+  Beside() = default;
+  /// If there are no values, all are missing.
+  Beside(Backend& backend, const std::vector<double>& values)
+      : copy_(values.empty() ? Buffer<double>(backend, std::vector{std::nan("")})
+                             : Buffer<double>(backend, values)),
+        numbers_(copy_.numbers()) {}
+
+  /// There may be none.
+  static Beside of(const ShotData* data, Index shot, Backend& backend) {
+    if (data == nullptr) return {};
+    const std::optional<Numbers> in_place = data->in_memory_of(backend, shot);
+    if (!in_place) return {backend, data->read(shot)};
+    Beside beside;
+    beside.numbers_ = *in_place;
+    return beside;
+  }
+
+  const Numbers& numbers() const { return numbers_; }
+
+ private:
+  Buffer<double> copy_;
+  Numbers numbers_;
+};
+
+Beside weights_of(const Context& context, const GradientRequest::Term& term, const Series& series, Index shot,
+                  Index count) {
+  const Scenario& scenario = context.scenario;
+  const MonitorRequest& monitor = scenario.monitors[term.monitor];
+  const std::optional<Mute>& mute = scenario.gradient->mute;
+  if (!mute || monitor.kind != MonitorKind::probe || term.cotangent)
+    return Beside::of(term.weights.get(), shot, context.backend);
+  std::vector<double> weights = term.weights ? term.weights->read(shot) : std::vector(count, 1.0);
+  apply_mute(*mute, scenario.sources.front().region.center() + scenario.shift_of(shot),
+             scenario.positions_in(shot, std::get<Probe>(monitor.points)), series, weights);
+  return {context.backend, weights};
 }
 
-/// It leaves out what is missing.
-double sum_of_products(const std::vector<double>& first, const std::vector<double>& second) {
-  return std::transform_reduce(first.begin(), first.end(), second.begin(), 0.0, std::plus{},
-                               [](double a, double b) { return std::isnan(a * b) ? 0 : a * b; });
+double sum_of_products(Backend& backend, const Numbers& first, const Numbers& second) {
+  return reduced(backend, SumOverPairs{InRows(first.size), SumOverPairs::Of::products, first, second});
 }
 
 /// See ShotObjective::residuals.
@@ -43,44 +73,35 @@ std::vector<double> shown(const std::vector<double>& residuals, bool are_complex
 
 }  // namespace
 
-ShotObjective objective_of(const Scenario& scenario, const Physics& physics, Index shot,
-                           const MemorySink& records) {
-  const GradientRequest& request = scenario.gradient.value();
-  const MemorySink::Values all = records.values();
+ShotObjective objective_of(const Context& context, Index shot, const MemorySink& records) {
+  const Scenario& scenario = context.scenario;
+  Backend& backend = context.backend;
   ShotObjective objective{0, std::vector<Cotangents>(scenario.monitors.size())};
-  for (const GradientRequest::Term& term : request.terms) {
-    const MonitorRequest& monitor = scenario.monitors[term.monitor];
-    const Series series = series_of(scenario, physics, monitor);
-    const std::vector<double>& values = all.at(term.name);
-    // A shot that ends early has fewer records than its data.
-    const auto read = [&](const std::shared_ptr<const ShotData>& data, double by_default) {
-      std::vector<double> numbers = data ? data->read(shot) : std::vector<double>{};
-      numbers.resize(values.size(), data ? std::nan("") : by_default);
-      return numbers;
-    };
-    objective.cotangents[term.monitor].resize(series.variables.size());
-    std::vector<double>& cotangent = objective.cotangents[term.monitor][term.variable];
-    std::vector<double>& residuals = objective.residuals.emplace_back();
-    cotangent = read(term.cotangent ? term.cotangent : term.observed, 0);
-    if (!term.cotangent) {
-      std::vector<double> weights;
-      const bool is_muted = request.mute && monitor.kind == MonitorKind::probe;
-      if (term.weights || is_muted) weights = read(term.weights, 1);
-      if (is_muted) {
-        apply_mute(*request.mute, scenario.sources.front().region.center() + scenario.shift_of(shot),
-                   scenario.positions_in(shot, std::get<Probe>(monitor.points)), series, weights);
-      }
-      std::ranges::transform(values, cotangent, cotangent.begin(), std::minus{});
-      weigh(cotangent, weights);
-      objective.value += sum_of_products(cotangent, cotangent) / 2;
-      if (shot == shown_shot(scenario)) residuals = shown(cotangent, series.as_for(term.variable).complex);
-      weigh(cotangent, weights);
-    }
-    std::ranges::replace_if(
-        cotangent, [](double value) { return std::isnan(value); }, 0);
-    const double product = sum_of_products(cotangent, values);
+  for (const GradientRequest::Term& term : scenario.gradient.value().terms) {
+    const Series series = series_of(scenario, context.physics, scenario.monitors[term.monitor]);
+    const KeptBytes& kept = records.bytes_of(term.name);
+    const Buffer<std::byte> bytes(backend, kept.size());
+    kept.copy_to(backend, bytes.data(), bytes.size());
+    const bool are_doubles = series.precision == Precision::float64;
+    const Numbers results{bytes.data(), bytes.size() / (are_doubles ? 8 : 4), are_doubles};
+
+    const bool is_given = term.cotangent != nullptr;
+    const Beside data = Beside::of((is_given ? term.cotangent : term.observed).get(), shot, backend);
+    const Beside weights = weights_of(context, term, series, shot, results.size);
+    const Buffer<double> residuals(backend, is_given ? 0 : results.size);
+    const auto cotangent = std::make_shared<const Buffer<double>>(backend, results.size);
+    backend.run(WeighResiduals{results.size, results, is_given, data.numbers(), weights.numbers(),
+                               residuals.data(), cotangent->data()});
+
+    const double product = sum_of_products(backend, cotangent->numbers(), results);
     objective.by_strength += product;
-    if (term.cotangent) objective.value += product;
+    objective.value +=
+        is_given ? product : sum_of_products(backend, residuals.numbers(), residuals.numbers()) / 2;
+    objective.residuals.emplace_back();
+    if (shot == shown_shot(scenario))
+      objective.residuals.back() = shown(residuals.download(), series.as_for(term.variable).complex);
+    objective.cotangents[term.monitor].resize(series.variables.size());
+    objective.cotangents[term.monitor][term.variable] = cotangent;
   }
   return objective;
 }

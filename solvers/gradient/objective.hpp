@@ -23,7 +23,6 @@ inline Index shown_shot(const Scenario& scenario) { return scenario.runs() / 2; 
 
 /// `records` holds all that the shot's monitors have made of the datasets. Throws InputError if the data that
 /// they are compared with cannot be read.
-ShotObjective objective_of(const Scenario& scenario, const Physics& physics, Index shot,
-                           const MemorySink& records);
+ShotObjective objective_of(const Context& context, Index shot, const MemorySink& records);
 
 }  // namespace undula

@@ -103,31 +103,38 @@ StepWatcher& RunningProducts<Real>::begin_adjoint(int track, Index last_step, do
 }
 
 template <class Real>
-UnfilledVector<Real> RunningProducts<Real>::take_sums(std::size_t number) {
-  UnfilledVector<Real> total;
-  for (Track& track : tracks_) {
-    Buffer<Real>& own = track.sums[number];
-    UnfilledVector<Real> sums(own.size());
-    if (!sums.empty()) setting_.context.backend.download(sums.data(), own.data(), own.bytes());
-    own.fill_with_zeros();
-    if (!total.empty()) std::ranges::transform(sums, total, sums.begin(), std::plus{});
-    total = std::move(sums);
+void RunningProducts<Real>::empty_into(CoefficientSlopes& slopes) {
+  if (unit_ == 0) return;
+  const double scale = std::exchange(unit_, 0) * static_cast<double>(shape_.stride);
+  const std::vector<Buffer<Real>>& totals = tracks_.front().sums;
+  std::vector<const Real*> on_device;
+  for (std::size_t n = 0; n < totals.size(); ++n) {
+    for (std::size_t track = 1; track < tracks_.size(); ++track)
+      setting_.context.backend.run(
+          AddScaled<Real>{totals[n].size(), 1, true, tracks_[track].sums[n].data(), totals[n].data()});
+    on_device.push_back(totals[n].data());
   }
-  return total;
+  if (chain_ != nullptr) chain_->add(shape_.points, on_device, scale);
+  if (slopes.count > 0) add_on_host(totals, scale, slopes);
+  for (Track& track : tracks_) {
+    for (Buffer<Real>& sums : track.sums) sums.fill_with_zeros();
+  }
 }
 
 template <class Real>
-void RunningProducts<Real>::empty_into(CoefficientSlopes& slopes) {
+void RunningProducts<Real>::add_on_host(const std::vector<Buffer<Real>>& totals, double scale,
+                                        CoefficientSlopes& slopes) const {
   using Complex = Sensitivity::Complex;
-  if (unit_ == 0) return;
   const Sensitivity& sensitivity = setting_.sensitivity;
   std::vector<UnfilledVector<Real>> sums;
-  for (std::size_t n = 0; n < sensitivity.products().size() * lags(); ++n) sums.push_back(take_sums(n));
+  for (const Buffer<Real>& total : totals) {
+    sums.emplace_back(total.size());
+    if (total.size() > 0) setting_.context.backend.download(sums.back().data(), total.data(), total.bytes());
+  }
   // A weight that is linear in z cannot tell the spectra from two lines, at z = 1 and 2, with the same two
   // sums.
   const Sensitivity::SlopesAt add_slopes =
       sensitivity.slopes_for(lags() == 1 ? std::vector<Complex>{1} : std::vector<Complex>{1, 2});
-  const double scale = std::exchange(unit_, 0) * static_cast<double>(shape_.stride);
   const Frame frame = choose_frame(setting_.context.scenario.grid);
 #pragma omp parallel
   {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "solvers/gradient/device_chain.hpp"
 #include "solvers/gradient/layer_points.hpp"
 
 namespace undula {
@@ -11,8 +12,9 @@ namespace undula {
 template <class Real>
 class RunningProducts final : public Correlation<Real> {
  public:
-  RunningProducts(const CorrelationSetting& setting, const HistoryShape& shape)
-      : setting_(setting), shape_(shape), layer_points_(setting, shape.points) {}
+  /// It empties its sums into that chain too, if there is one.
+  RunningProducts(const CorrelationSetting& setting, const HistoryShape& shape, DeviceChain<Real>* chain)
+      : setting_(setting), shape_(shape), chain_(chain), layer_points_(setting, shape.points) {}
 
   void add_track(Adjoinable<Real>& fields, History<Real>& forward) override {
     tracks_.emplace_back(*this, fields, forward);
@@ -52,11 +54,11 @@ class RunningProducts final : public Correlation<Real> {
   };
 
   int lags() const { return setting_.sensitivity.degree() + 1; }
-  /// Over all tracks, whose own it clears.
-  UnfilledVector<Real> take_sums(std::size_t number);
+  void add_on_host(const std::vector<Buffer<Real>>& totals, double scale, CoefficientSlopes& slopes) const;
 
   CorrelationSetting setting_;
   HistoryShape shape_;
+  DeviceChain<Real>* chain_;
   LayerPoints<Real> layer_points_;
   bool takes_single_steps_ = false;
   std::deque<Track> tracks_;

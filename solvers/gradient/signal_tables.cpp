@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "solvers/core/unfilled_vector.hpp"
-
 namespace undula {
 namespace {
 
@@ -89,7 +87,7 @@ typename SignalTables<Real>::Table SignalTables<Real>::make(Pullback pullback,
 template <class Real>
 bool SignalTables<Real>::mixes(const TraceCotangents& traces, Index last_step) const {
   constexpr Index kMostEntries = Index{1} << 25;
-  return traces.traces * shots_ >= 2 * traces.records &&
+  return traces.traces() * shots_ >= 2 * traces.records &&
          traces.records * std::max(traces.records, last_step) <= kMostEntries;
 }
 
@@ -102,10 +100,10 @@ const typename SignalTables<Real>::Response& SignalTables<Real>::response_for(co
   Response& response = responses_[traces.path.name];
   if (response.lengths == lengths) return response;
 
-  TraceCotangents impulses{traces.path, records, records, std::vector<double>(records * records)};
-  for (Index record = 0; record < records; ++record) impulses.values[record * (records + 1)] = 1;
   Bundles bundles(divide_up(records, kInBundle));
-  impulses.to_steps(bundles);
+  to_steps(
+      traces.path, records, records, [](Index record, Index trace) { return record == trace ? 1.0 : 0.0; },
+      bundles);
   const double size = std::ranges::max(filter(bundles, thinning_, last_step));
   const auto weight = [&](Index step, Index record) {
     return played(bundles, {record, at_half_steps}, step, last_step) / size;
@@ -137,7 +135,7 @@ template <class Real>
 void SignalTables<Real>::mix(const TraceCotangents& traces, Index first,
                              std::span<const AdjointSignal> signals, Index last_step, Table& table) {
   const auto is_theirs = [&](const AdjointSignal& signal) {
-    return signal.signal >= first && signal.signal < first + traces.traces;
+    return signal.signal >= first && signal.signal < first + traces.traces();
   };
   const Index column = std::ranges::find_if(signals, is_theirs) - signals.begin();
   const std::span own = signals.subspan(column, std::ranges::count_if(signals, is_theirs));
@@ -145,23 +143,15 @@ void SignalTables<Real>::mix(const TraceCotangents& traces, Index first,
   const Response& response = response_for(traces, own.front().at_half_steps, last_step);
 
   const Index count = std::ssize(own);
-  std::vector<double> peaks(traces.traces);
-  for (Index record = 0; record < traces.records; ++record) {
-    for (Index n = 0; n < traces.traces; ++n)
-      peaks[n] = std::max(peaks[n], std::abs(traces.values[record * traces.traces + n]));
-  }
-  for (Index n = 0; n < count; ++n) table.sizes[column + n] = response.size * peaks[own[n].signal - first];
-  UnfilledVector<Real> values(traces.records * count);
-#pragma omp parallel for schedule(static)
-  for (Index record = 0; record < traces.records; ++record) {
-    for (Index n = 0; n < count; ++n) {
-      const Index trace = own[n].signal - first;
-      values[record * count + n] =
-          peaks[trace] > 0 ? static_cast<Real>(traces.values[record * traces.traces + trace] / peaks[trace])
-                           : 0;
-    }
-  }
-  const Buffer<Real> records(backend_, values);
+  std::vector<Index> points;
+  for (const AdjointSignal& signal : own) points.push_back(traces.points[signal.signal - first]);
+  const Buffer<Index> picked(backend_, points);
+  const Buffer<double> peaks(backend_, count);
+  const Buffer<Real> records(backend_, traces.records * count);
+  backend_.run(ScaleTraces<Real>{count, picked.data(), traces.records, traces.in_record(),
+                                 traces.values->data(), peaks.data(), records.data()});
+  std::ranges::transform(peaks.download(), &table.sizes[column],
+                         [&](double peak) { return response.size * peak; });
   backend_.run(MixRecords<Real>{(last_step + 1) * count, count, response.taps, response.first_records.data(),
                                 response.weights.data(), records.data(), table.values->data() + column,
                                 std::ssize(signals)});

@@ -15,6 +15,10 @@ class SymmetricForm {
 
   /// Of the cell around one field's point, in any unit. It is zero for a point that does not move.
   double volume(int field, const Index3& point) const;
+  /// One of its three factors.
+  double width(int axis, Index point, Stagger stagger) const {
+    return points_[axis][stagger][point - first_[axis]].width;
+  }
   /// That along an axis. It has no gain outside the absorbing layers.
   const LayerPoint& layer(int field, int axis, Index point) const { return at(field, axis, point).layer; }
 

@@ -25,7 +25,14 @@ class CopyingSink final : public Sink {
     sink_.append(ids_[series].in_sink, variable, records, slab, values);
   }
 
-  MemorySink copy;
+  void append_from_device(int series, int variable, Index records, const Slab& slab,
+                          const DeviceBytes& values) override {
+    if (ids_[series].in_copy >= 0)
+      copy.append_from_device(ids_[series].in_copy, variable, records, slab, values);
+    sink_.append_from_device(ids_[series].in_sink, variable, records, slab, values);
+  }
+
+  MemorySink copy{MemorySink::Place::device};
 
  private:
   struct Ids {

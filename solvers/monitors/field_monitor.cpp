@@ -31,7 +31,7 @@ FieldMonitor<Real>::FieldMonitor(const Context& context, const Observable<Real>&
   if (request.interval > 0) filter_.emplace(steps_in_sample_);
   if (!is_warped(context.scenario, request)) return;
   for (const Channel<Real>& channel : channels_)
-    warps_.emplace_back(warp_of(channel), channel.sampler.count(), series_.every / looks_every_);
+    warps_.emplace_back(context, warp_of(channel), channel.sampler.count(), series_.every / looks_every_);
 }
 
 template <class Real>
@@ -95,8 +95,7 @@ void FieldMonitor<Real>::observe(Index step) {
   if (step % looks_every_ != 0) return;
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.begin_record();
-    if (channels_[n].sampler.full())
-      write(n, context_.backend.on_host() || request_.kind != MonitorKind::probe);
+    if (channels_[n].sampler.full()) write(n, false);
   }
 }
 
@@ -110,8 +109,7 @@ template <class Real>
 void FieldMonitor<Real>::complete() {
   for (std::size_t n = 0; n < channels_.size(); ++n) {
     channels_[n].sampler.complete_record();
-    if (channels_[n].sampler.full())
-      write(n, context_.backend.on_host() || request_.kind != MonitorKind::probe);
+    if (channels_[n].sampler.full()) write(n, false);
   }
 }
 
@@ -127,23 +125,25 @@ std::optional<TraceLevels> FieldMonitor<Real>::trace_levels(const std::array<dou
 
 template <class Real>
 void FieldMonitor<Real>::flush() {
-  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true);
+  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, false);
 }
 
 template <class Real>
 void FieldMonitor<Real>::finish() {
-  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true, true);
+  for (std::size_t n = 0; n < channels_.size(); ++n) write(n, true);
 }
 
 template <class Real>
 void FieldMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const {
-  const Cotangents of_points =
-      request_.gauges
-          ? spread_over_points(*request_.gauges, series_.dimensions.front().size, cotangents.front())
-          : Cotangents{};
+  Cotangents of_points;
+  if (request_.gauges) {
+    for (const std::vector<double>& values : spread_over_points(
+             *request_.gauges, series_.dimensions.front().size, cotangents.front()->download()))
+      of_points.push_back(std::make_shared<const Buffer<double>>(context_.backend, values));
+  }
   const Cotangents& by_field = request_.gauges ? of_points : cotangents;
   for (std::size_t n = 0; n < by_field.size(); ++n) {
-    if (by_field[n].empty()) continue;
+    if (!by_field[n]) continue;
     const TracePath path{request_.name + "/" + series_.variables[n].name,
                          filter_of(channels_[n]),
                          warps_.empty() ? std::nullopt : std::optional(warp_of(channels_[n])),
@@ -169,27 +169,23 @@ void FieldMonitor<Real>::keep_state(Archive& archive, const std::string& name, I
 }
 
 template <class Real>
-void FieldMonitor<Real>::write(std::size_t variable, bool at_once, bool last) {
-  if (waiting_[variable].count > 0) pass_on(variable, false);
+void FieldMonitor<Real>::write(std::size_t variable, bool last) {
   Channel<Real>& channel = channels_[variable];
-  Records<Real>& records = waiting_[variable] = {channel.sampler.complete_records(), {}};
-  if (filter_) {
-    records = resamplers_[variable].add(channel.sampler.take_in_place(), records.count, last);
-  } else {
-    records.values = channel.sampler.take();
-  }
-  if (at_once) pass_on(variable, last);
-}
-
-template <class Real>
-void FieldMonitor<Real>::pass_on(std::size_t variable, bool last) {
-  Channel<Real>& channel = channels_[variable];
-  Records<Real> records = std::exchange(waiting_[variable], {});
-  if (!watches_.empty()) watches_[variable].add(records, steps_in_sample_ * context_.scenario.time_step);
+  Backend& backend = context_.backend;
+  const Index taken = channel.sampler.complete_records();
+  Records<Real> records{taken, std::span(channel.sampler.take_in_place(), taken * channel.sampler.count())};
+  if (filter_) records = resamplers_[variable].add(records.values.data(), taken, last);
+  if (!watches_.empty())
+    watches_[variable].add(backend, records, steps_in_sample_ * context_.scenario.time_step);
   if (!warps_.empty()) records = warps_[variable].add(records, records_, last);
   if (records.count == 0) return;
-  sink_->append(id_, static_cast<int>(variable), records.count, channel.slab,
-                channel.for_writing(std::move(records.values), records.count).data());
+  if (channel.routing && context_.communicator.size() > 1) {
+    sink_->append(id_, static_cast<int>(variable), records.count, channel.slab,
+                  channel.for_writing(records.download(backend), records.count).data());
+  } else {
+    sink_->append_from_device(id_, static_cast<int>(variable), records.count, channel.slab,
+                              {backend, std::as_bytes(records.values)});
+  }
 }
 
 template class FieldMonitor<float>;

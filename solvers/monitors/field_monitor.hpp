@@ -38,9 +38,8 @@ class FieldMonitor final : public Monitor {
   TimeWarp warp_of(const Channel<Real>& channel) const;
   /// How many samples past those at a step the warp needs.
   Index margin_at(Index step) const;
-  /// Takes a channel's records from the back end. Unless they are wanted `at_once`, they wait for the next.
-  void write(std::size_t variable, bool at_once, bool last = false);
-  void pass_on(std::size_t variable, bool last);
+  /// Hands a channel's complete records on.
+  void write(std::size_t variable, bool last);
 
   Context context_;
   MonitorRequest request_;
@@ -53,8 +52,6 @@ class FieldMonitor final : public Monitor {
   std::vector<Resampler<Real>> resamplers_;  ///< One for each channel, or none.
   std::vector<TraceWatch<Real>> watches_;    ///< Likewise.
   std::vector<TraceWarp<Real>> warps_;       ///< Likewise.
-  /// By channel. A GPU has steps to take while the host works on these, but none just after they have come.
-  std::vector<Records<Real>> waiting_ = std::vector<Records<Real>>(channels_.size());
   std::optional<GaugeSink<Real>> gauge_sink_;
   Sink* sink_ = nullptr;
   int id_ = 0;

@@ -11,6 +11,9 @@ namespace undula {
 /// Keeps the records of a shot until it is their turn to go to another sink.
 class HeldRecords final : public Sink {
  public:
+  /// As that sink would.
+  explicit HeldRecords(bool keeps_on_device = false) : keeps_on_device_(keeps_on_device) {}
+
   int declare(Series series) override {
     series_.push_back(std::move(series));
     return static_cast<int>(series_.size()) - 1;
@@ -23,13 +26,26 @@ class HeldRecords final : public Sink {
     pieces_.push_back({series, variable, records, slab, {first, first + bytes}});
   }
 
+  void append_from_device(int series, int variable, Index records, const Slab& slab,
+                          const DeviceBytes& values) override {
+    if (!keeps_on_device_ || values.bytes.empty())
+      return Sink::append_from_device(series, variable, records, slab, values);
+    pieces_.push_back({series, variable, records, slab, {}, values.copy()});
+  }
+
   /// It is then empty.
   void pass_on(Sink& sink) {
     std::vector<int> ids;
     for (Series& series : std::exchange(series_, {})) ids.push_back(sink.declare(std::move(series)));
-    for (const Piece& piece : std::exchange(pieces_, {}))
-      sink.append(ids[piece.series], piece.variable, piece.records, piece.slab,
-                  piece.values.empty() ? nullptr : piece.values.data());
+    for (const Piece& piece : std::exchange(pieces_, {})) {
+      if (const auto& kept = piece.on_device) {
+        sink.append_from_device(ids[piece.series], piece.variable, piece.records, piece.slab,
+                                {kept->backend(), {kept->data(), kept->bytes()}});
+      } else {
+        sink.append(ids[piece.series], piece.variable, piece.records, piece.slab,
+                    piece.values.empty() ? nullptr : piece.values.data());
+      }
+    }
   }
 
  private:
@@ -39,8 +55,10 @@ class HeldRecords final : public Sink {
     Index records;
     Slab slab;
     std::vector<std::byte> values;
+    std::shared_ptr<const Buffer<std::byte>> on_device{};  ///< Instead.
   };
 
+  bool keeps_on_device_;
   std::vector<Series> series_;
   std::vector<Piece> pieces_;
 };

@@ -179,7 +179,8 @@ std::complex<double> MapMonitor<Real>::scale_at(Index frequency, bool of_means) 
 template <class Real>
 void MapMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step, Pullback& pullback) const {
   for (std::size_t variable = 0; variable < cotangents.size(); ++variable) {
-    if (cotangents[variable].empty()) continue;
+    if (!cotangents[variable]) continue;
+    const std::vector<double> cotangent = cotangents[variable]->download();
     const int field = request_.fields[variable];
     const bool of_means = context_.physics.fields()[field].at_half_steps;
     const Index first = pullback.add_phasors(request_, reference_, last_step, of_means);
@@ -187,7 +188,7 @@ void MapMonitor<Real>::pull_back(const Cotangents& cotangents, Index last_step, 
     for (Index n = 0; n < std::ssize(positions); ++n) {
       const Pullback::Reads reads = pullback.reads_at(field, positions[n]);
       for (Index f = 0; f < std::ssize(request_.frequencies) && !reads.empty(); ++f) {
-        const double* parts = &cotangents[variable][2 * (f * std::ssize(positions) + n)];
+        const double* parts = &cotangent[2 * (f * std::ssize(positions) + n)];
         const std::complex<double> of_total =
             std::conj(scale_at(f, of_means)) * std::complex(parts[0], parts[1]);
         pullback.add_terms(field, reads, of_total.real(), first + 2 * f);

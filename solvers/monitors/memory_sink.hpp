@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "solvers/backends/device_array.hpp"
 #include "solvers/monitors/coordinates.hpp"
+#include "solvers/monitors/kept_bytes.hpp"
 #include "solvers/monitors/sink.hpp"
 #include "solvers/parallel/communicator.hpp"
 
@@ -21,6 +23,12 @@ class MemorySink final : public Sink {
     std::vector<std::byte> bytes;
   };
 
+  /// On a device it keeps the records that it gets whole from there, and must not outlive the job.
+  enum class Place { host, device };
+
+  MemorySink() = default;
+  explicit MemorySink(Place place) : place_(place) {}
+
   /// One for each monitor.
   const std::vector<Series>& series() const { return series_; }
   const std::vector<Coordinate>& coordinates(std::size_t series) const { return coordinates_.at(series); }
@@ -35,6 +43,13 @@ class MemorySink final : public Sink {
   Values values(Index shot = 0) const;
   /// The sink no longer has it afterwards.
   Array take(std::size_t series, std::size_t variable, Index records);
+  std::vector<Index> shape_of(std::size_t series, std::size_t variable, Index records) const;
+
+  /// The same into an array on the device; or null, and nothing is taken, if it has them on the host.
+  std::shared_ptr<DeviceArray> take_on_device(std::size_t series, std::size_t variable, Index records,
+                                              const std::shared_ptr<Backend>& keeper);
+  /// Of the first shot, by "monitor/variable".
+  const KeptBytes& bytes_of(const std::string& name) const;
 
   /// Gives every rank all the records that any has. They call it together, after the run.
   void share(const Communicator& ranks);
@@ -43,12 +58,17 @@ class MemorySink final : public Sink {
   void begin_shot(Index shot) override;
   int declare(Series series) override;
   void append(int id, int variable, Index records, const Slab& slab, const void* values) override;
+  void append_from_device(int id, int variable, Index records, const Slab& slab,
+                          const DeviceBytes& values) override;
+  bool keeps_records_on_device() const override { return place_ == Place::device; }
 
  private:
-  using ByVariable = std::map<std::pair<std::size_t, std::size_t>, std::vector<std::byte>>;
+  using ByVariable = std::map<std::pair<std::size_t, std::size_t>, KeptBytes>;
 
+  std::string name_of(const ByVariable::key_type& place) const;
   Index bytes_in_record(std::size_t series, std::size_t variable) const;
 
+  Place place_ = Place::host;
   std::vector<Series> series_;
   std::vector<std::vector<Coordinate>> coordinates_;
   Index survey_shots_ = 0;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "solvers/backends/backend.hpp"
+#include "solvers/backends/buffer.hpp"
 #include "solvers/core/archive.hpp"
 #include "solvers/core/reuse.hpp"
 #include "solvers/monitors/sink.hpp"
@@ -24,6 +24,7 @@ struct Context {
   Backend& backend;
   Reuse* reuse = nullptr;             ///< Null unless the job may be run again.
   const CutSurfaces* cuts = nullptr;  ///< The simulation adds its own, if the medium has any.
+  std::shared_ptr<Reuse> among_shots = std::make_shared<Reuse>();  ///< It lasts for one run.
 };
 
 /// What monitors may ask of a running simulation.
@@ -53,8 +54,8 @@ class Pullback;
 class Ringing;
 
 /// By variable: the derivative of an objective by each of a shot's values, laid out as they are. For a
-/// complex value it is that by the real part, and then that by the imaginary one. A variable may have none.
-using Cotangents = std::vector<std::vector<double>>;
+/// complex value it is that by the real part, and then that by the imaginary one. A variable may have null.
+using Cotangents = std::vector<std::shared_ptr<const Buffer<double>>>;
 
 /// A quantity, a region and a schedule. All ranks make the same calls.
 class Monitor {

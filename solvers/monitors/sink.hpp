@@ -1,9 +1,12 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "solvers/backends/buffer.hpp"
 #include "solvers/core/scenario/scenario.hpp"
+#include "solvers/core/unfilled_vector.hpp"
 
 namespace undula {
 
@@ -67,6 +70,19 @@ struct Slab {
   bool more_follow = false;  ///< The next slab is of the same records. This is the same on all ranks.
 };
 
+/// Bytes in a back end's memory.
+struct DeviceBytes {
+  Backend& backend;
+  std::span<const std::byte> bytes;
+
+  /// In the same memory.
+  std::shared_ptr<const Buffer<std::byte>> copy() const {
+    auto kept = std::make_shared<Buffer<std::byte>>(backend, std::ssize(bytes));
+    if (!bytes.empty()) backend.copy(kept->data(), bytes.data(), bytes.size());
+    return kept;
+  }
+};
+
 /// Where results go. All ranks make the same calls in the same order.
 class Sink {
  public:
@@ -83,6 +99,18 @@ class Sink {
   /// Adds the next records of one variable. `values` holds this rank's slab of each, densely; a
   /// rank that has nothing to add may pass null.
   virtual void append(int series, int variable, Index records, const Slab& slab, const void* values) = 0;
+
+  /// The same for values that the back end has, until the call returns.
+  virtual void append_from_device(int series, int variable, Index records, const Slab& slab,
+                                  const DeviceBytes& values) {
+    if (values.bytes.empty()) return append(series, variable, records, slab, nullptr);
+    if (values.backend.on_host()) return append(series, variable, records, slab, values.bytes.data());
+    UnfilledVector<std::byte> on_host(values.bytes.size());
+    values.backend.download(on_host.data(), values.bytes.data(), on_host.size());
+    append(series, variable, records, slab, on_host.data());
+  }
+  /// Whether it would rather have them that way.
+  virtual bool keeps_records_on_device() const { return false; }
 };
 
 }  // namespace undula

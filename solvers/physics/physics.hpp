@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "solvers/core/grid/layout.hpp"
+#include "solvers/core/grid/node_rule.hpp"
 #include "solvers/core/grid/scheme.hpp"
 #include "solvers/geometry/painter.hpp"
 #include "solvers/numerics/space/interpolation.hpp"
@@ -123,6 +124,10 @@ class Physics {
   virtual CoefficientRule coefficient_rule() const = 0;
   /// What kernels read instead of packs, for a medium that is painted dense.
   virtual std::optional<CoefficientRule> dense_rule() const { return std::nullopt; }
+  /// If a back end can paint the medium by itself: the same as that rule, or else as the one coefficient.
+  virtual std::optional<NodeRule> node_rule() const { return std::nullopt; }
+  /// For that rule.
+  virtual WallWeights wall_weights(int /*axis*/, Index /*node*/) const { return {}; }
 
   /// For the rank that stores some points, if Stepping::has_cuts.
   virtual std::shared_ptr<const CutSurfaces> cut_surfaces(const Box& /*stored*/) const { return nullptr; }
@@ -136,6 +141,9 @@ class Physics {
   /// It refers to the physics. It knows nothing of cut surfaces.
   virtual std::unique_ptr<Sensitivity> sensitivity() const = 0;
 };
+
+/// Those of a NodeRule, in its order.
+inline constexpr std::array kNodeProperties{&Substance::vp, &Substance::vs, &Substance::density};
 
 /// The result refers to the scenario, which must outlive it.
 inline std::unique_ptr<Physics> make_physics(const Scenario& scenario) {

@@ -172,6 +172,28 @@ def mechanical_cases():
             elastic,
             ["rx/sxx", "rx/sxz"],
         ),
+        "3D solid, walls": (
+            solid(
+                width=40,
+                time={"duration": 0.15, "step": 1.2e-3},
+                **walls(z_min="free", y_max="free", x="periodic"),
+            ),
+            {
+                VP: rough(2500, (3, 4, 5)),
+                VS: rough(1400, (13, 5, 19), seed=1),
+                DENSITY: rough(2000, (4,), seed=2),
+            },
+            ["rx/vz", "rx/vx"],
+        ),
+        "model and number": (solid(), {VP: rough(2500), DENSITY: 2000.0}, ["rx/vz"]),
+        "survey of densities": (
+            earth(survey={"positions": [[63, 0, 17], [120, 0, 80], [31, 0, 55]]}),
+            {
+                VP: {"file": rough(2.5), "unit": "km/s", "axes": "xz"},
+                DENSITY: rough(2000, (13, 19), seed=1),
+            },
+            ["rx/p"],
+        ),
         "lossy solid": (
             solid(source=moment, **walls(z_min="free", x_max="rigid")),
             elastic | lossy,

@@ -1,7 +1,5 @@
 """Gradients, against differences of the program's own results."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 import xarray as xr
@@ -159,70 +157,3 @@ def test_a_uniform_density_has_a_gradient():
         objective(job, {DENSITY: density}, weights, DENSITY, density + way) for way in (step, -step)
     )
     assert np.sum(gradient[DENSITY] * step) == pytest.approx((above - below) / 2, rel=1e-3)
-
-
-class ElsewhereArray:
-    """Says that it lies on a GPU, and gives its values only if they are asked for on the host."""
-
-    def __init__(self, values):
-        self.values = values
-
-    def __dlpack_device__(self):
-        return 2, 0
-
-    def __dlpack__(self, **options):
-        assert options["dl_device"] == (1, 0)
-        return self.values.__dlpack__(**options)
-
-
-def on_gpu(library):
-    if library is None:
-        return ElsewhereArray
-    if not has_gpu():
-        pytest.skip("there is no GPU")
-    module = pytest.importorskip(library)
-    return partial(module.asarray, device="cuda") if library == "torch" else module.asarray
-
-
-@pytest.mark.parametrize("library", [None, "torch", "jax.numpy", "cupy"])
-def test_the_arrays_of_a_gpu_serve_as_those_of_numpy(library):
-    moved = on_gpu(library)
-    vp = rough(2500).astype(np.float32)
-    job = undula.Job(earth())
-    results, back = job.vjp({VP: vp})
-    weights = dataset(results, "rx/p").astype(np.float32)
-    wanted = back({"rx/p": weights})
-    assert_close(job.vjp({VP: moved(vp)})[1]({"rx/p": moved(weights)}), wanted, 0)
-    changed = job.run({VP: {"file": moved(vp), "unit": "m/s"}})
-    assert np.array_equal(dataset(changed, "rx/p"), dataset(results, "rx/p"))
-
-
-def test_pytorch_differentiates_a_job():
-    torch = pytest.importorskip("torch")
-    from undula.torch import simulate
-
-    config, parameters, names = CASES["network"]
-    job, weights, wanted = gradient_of(config, parameters, names)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    design = torch.tensor(array_of(parameters[PERMITTIVITY]), requires_grad=True, device=device)
-    s = simulate(job, {f"{PERMITTIVITY}.file": design}, parameters)["it/s"]
-    (torch.tensor(weights["it/s"], device=device).conj() * s).real.sum().backward()
-    assert_close({PERMITTIVITY: design.grad.cpu().numpy()}, wanted, 1e-9)
-
-
-@pytest.mark.parametrize("compiled", [False, True])
-def test_jax_differentiates_a_job(compiled):
-    jax = pytest.importorskip("jax")
-    from undula.jax import simulate
-
-    config, parameters, names = CASES["network"]
-    job, weights, wanted = gradient_of(config, parameters, names)
-
-    def loss(design):
-        s = simulate(job, {f"{PERMITTIVITY}.file": design}, parameters)["it/s"]
-        return (weights["it/s"].conj() * s).real.sum()
-
-    slope = jax.jit(jax.grad(loss)) if compiled else jax.grad(loss)
-    assert_close(
-        {PERMITTIVITY: np.asarray(slope(array_of(parameters[PERMITTIVITY])))}, wanted, 1e-4
-    )

@@ -39,12 +39,13 @@ std::vector<test::Trace> table_on(Backend& backend, Index shots) {
                             TimeWarp(scenario, TimeWarp::Direction::out_of_steps, {5.7}), 1, 1, !is_integral,
                             1100, is_integral ? scenario.time_step : 0},
                            kRecords,
-                           kTraces,
-                           {}};
+                           {},
+                           {0, 1, 2, 3, 4}};
+    std::vector<double> values;
     // The first trace is empty, and the others differ by more than a float can hold.
     for (Index n = 0; n < kRecords * kTraces; ++n)
-      traces.values.push_back(std::normal_distribution{}(random)*std::pow(1e12, n % kTraces) *
-                              (n % kTraces > 0));
+      values.push_back(std::normal_distribution{}(random)*std::pow(1e12, n % kTraces) * (n % kTraces > 0));
+    traces.values = std::make_shared<const Buffer<double>>(backend, values);
     const Index first = pullback.add_signals(kTraces, 0);
     pullback.traces.emplace(first, traces);
     for (Index n = 0; n < kTraces; ++n) signals.push_back({first + n, is_integral});

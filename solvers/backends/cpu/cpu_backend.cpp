@@ -9,6 +9,7 @@
 
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/backends/cpu/reduce.hpp"
+#include "solvers/backends/cpu/warp_traces.hpp"
 #include "solvers/core/huge_pages.hpp"
 #include "solvers/core/text/figures.hpp"
 
@@ -234,6 +235,11 @@ void execute(const TransformHistories<Real>& task) {
 template <class Real>
 void execute(const MultiplyTransforms<Real>& task) {
   for_each_history_block(task.count, 1, [&](Index n) { task.template add_to<kInHistoryBlock>(n); });
+}
+
+template <class Real>
+void execute(const WarpTraces<Real>& task) {
+  cpu::warp_traces(task);
 }
 
 class HostMoment final : public Moment {

@@ -15,6 +15,7 @@ class CpuBackend final : public Backend {
   BackendKind kind() const override { return BackendKind::cpu; }
   std::string description() const override;
   int granule() const override { return kPackWidth; }
+  std::unique_ptr<Backend> sibling() const override { return std::make_unique<CpuBackend>(set_); }
 
   void* allocate(std::size_t bytes, Memory memory) override;
   void release(void* data, std::size_t bytes, Memory memory) noexcept override;

@@ -33,8 +33,14 @@ GpuBackend::GpuBackend(Device device)
 
 GpuBackend::~GpuBackend() {
   partial_results_ = {};
+  room_to_warp_ = {};
   destroy(handover_);
   for (Stream stream : streams_) destroy(stream);
+}
+
+std::unique_ptr<Backend> GpuBackend::sibling() const {
+  use_device(device_.index);
+  return std::make_unique<GpuBackend>(device_);
 }
 
 void GpuBackend::follow(Queue follower, Queue leader) {
@@ -45,7 +51,7 @@ void GpuBackend::follow(Queue follower, Queue leader) {
 std::unique_ptr<Moment> GpuBackend::make_moment() { return std::make_unique<DeviceMoment>(*this); }
 
 void* GpuBackend::allocate(std::size_t bytes, Memory memory) {
-  void* data = gpu::allocate(bytes, memory);
+  void* data = memory == Memory::device ? spares_.allocate(bytes) : gpu::allocate(bytes, memory);
   if (memory == Memory::device) held_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, held_bytes_);
   return data;
@@ -53,8 +59,10 @@ void* GpuBackend::allocate(std::size_t bytes, Memory memory) {
 
 void GpuBackend::release(void* data, std::size_t bytes, Memory memory) noexcept {
   launch_held_work();
-  gpu::release(data, memory);
-  if (memory == Memory::device) held_bytes_ -= bytes;
+  if (memory != Memory::device) return gpu::release(data, memory);
+  for (Stream stream : streams_) drain(stream);
+  spares_.release(data, bytes);
+  held_bytes_ -= bytes;
 }
 
 void GpuBackend::upload(void* device, const void* host, std::size_t bytes) {

@@ -4,6 +4,7 @@
 
 #include "solvers/backends/buffer.hpp"
 #include "solvers/backends/gpu/runtime.hpp"
+#include "solvers/backends/gpu/spare_blocks.hpp"
 #include "solvers/backends/gpu/tracks.hpp"
 
 namespace undula::gpu {
@@ -26,11 +27,13 @@ class GpuBackend final : public Backend {
   BackendKind kind() const override { return kKind; }
   std::string description() const override { return device_.name; }
   int granule() const override { return 4; }
+  int device_index() const override { return device_.index; }
+  std::unique_ptr<Backend> sibling() const override;
   void attach_thread() override { use_device(device_.index); }
 
   void* allocate(std::size_t bytes, Memory memory) override;
   void release(void* data, std::size_t bytes, Memory memory) noexcept override;
-  double free_bytes() const override { return free_device_bytes(); }
+  double free_bytes() const override { return free_device_bytes() + static_cast<double>(spares_.bytes()); }
   double held_bytes() const override { return static_cast<double>(held_bytes_); }
   double peak_bytes() const override { return static_cast<double>(peak_bytes_); }
 
@@ -44,6 +47,10 @@ class GpuBackend final : public Backend {
   void reduce(const Reduction& reduction, double* result) override;
 
   void synchronize() override { wait_for(stream()); }
+  void wait_for_all_users() override {
+    launch_held_work();
+    wait_for_device();
+  }
 
   void use(Queue queue) override {
     launch_held_work();
@@ -81,6 +88,8 @@ class GpuBackend final : public Backend {
     return streams_[static_cast<int>(queue)];
   }
   void launch_held_work() const;
+  template <class Real>
+  void warp(const WarpTraces<Real>& task);
 
   Device device_;
   std::array<Stream, 2> streams_;
@@ -89,9 +98,11 @@ class GpuBackend final : public Backend {
   /// A small step is bound by its launches, so a few sources wait to share one with the probes that follow.
   mutable std::optional<Task> held_task_;
   mutable Tracks tracks_;
+  SpareBlocks spares_;
   std::size_t held_bytes_ = 0;
   std::size_t peak_bytes_ = 0;
   Buffer<double> partial_results_;
+  Buffer<FftLine<double>> room_to_warp_;
 };
 
 }  // namespace undula::gpu

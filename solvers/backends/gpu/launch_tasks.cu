@@ -2,6 +2,7 @@
 
 #include "solvers/backends/gpu/gpu_backend.hpp"
 #include "solvers/backends/gpu/reduce.cuh"
+#include "solvers/core/overloaded.hpp"
 
 namespace undula::gpu {
 namespace {
@@ -92,6 +93,22 @@ smooth_rows(const SmoothLines<Real> task) {
   for_each_point(0, [](const Real& staged, Real& stored) { stored = staged; });
 }
 
+struct BlockOfThreads {
+  template <class Work>
+  UNDULA_INLINE void for_each([[maybe_unused]] Index count, [[maybe_unused]] const Work& work) const {
+#if defined(__CUDA_ARCH__) || defined(__AMDGCN__)
+    for (Index n = threadIdx.x; n < count; n += blockDim.x) work(n);
+    __syncthreads();
+#endif
+  }
+};
+
+template <class Real>
+__global__ void warp_traces(const WarpTraces<Real> task, FftLine<double>* room) {
+  for (Index trace = blockIdx.x; trace < task.count; trace += gridDim.x)
+    task.take(BlockOfThreads{}, trace, room + blockIdx.x * task.stages.room());
+}
+
 constexpr int kThreadsOfAPair = 512;
 
 template <class Real>
@@ -174,16 +191,27 @@ bool launch_abreast_if_one_of(const GpuBackend& backend, const Task& task) {
   return (launch_if_held(std::get_if<Kinds<float>>(&task)) || ...);
 }
 
-void launch_any(const Task& task, Stream stream) {
-  std::visit([stream](const auto& kind) { launch(kind, stream); }, task);
-}
-
 }  // namespace
 
 void GpuBackend::launch_held_work() const {
   // Whatever comes next checks these launches too.
   tracks_.launch_all(streams_[static_cast<int>(in_use_)]);
-  if (held_task_) launch_any(*std::exchange(held_task_, std::nullopt), streams_[static_cast<int>(in_use_)]);
+  if (!held_task_) return;
+  const Task task = *std::exchange(held_task_, std::nullopt);
+  if (const auto* inject = std::get_if<Inject<float>>(&task))
+    launch(*inject, streams_[static_cast<int>(in_use_)]);
+  if (const auto* inject = std::get_if<Inject<double>>(&task))
+    launch(*inject, streams_[static_cast<int>(in_use_)]);
+}
+
+template <class Real>
+void GpuBackend::warp(const WarpTraces<Real>& task) {
+  // The cache holds as much.
+  constexpr Index kUsualRoom = Index{1} << 20;
+  const Index room = task.stages.room();
+  if (room_to_warp_.size() < room) room_to_warp_ = {*this, std::max(room, kUsualRoom)};
+  const auto blocks = static_cast<unsigned>(std::min(task.count, room_to_warp_.size() / room));
+  warp_traces<<<blocks, kThreads, 0, stream()>>>(task, room_to_warp_.data());
 }
 
 void GpuBackend::run(const Task& task) {
@@ -201,7 +229,10 @@ void GpuBackend::run(const Task& task) {
     launch_held_work();
     held_task_ = task;
   } else {
-    launch_any(task, stream());
+    std::visit(Overloaded{[&](const WarpTraces<float>& kind) { warp(kind); },
+                          [&](const WarpTraces<double>& kind) { warp(kind); },
+                          [&](const auto& kind) { launch(kind, stream()); }},
+               task);
   }
   check_launch();
 }

@@ -170,6 +170,9 @@ inline Stream create_stream(bool urgent) {
 
 inline void destroy(Stream stream) noexcept { static_cast<void>(UNDULA_API(StreamDestroy)(stream)); }
 inline void wait_for(Stream stream) { check(UNDULA_API(StreamSynchronize)(stream)); }
+/// The same, for whoever can do nothing about a failure.
+inline void drain(Stream stream) noexcept { static_cast<void>(UNDULA_API(StreamSynchronize)(stream)); }
+inline void wait_for_device() { check(UNDULA_API(DeviceSynchronize)()); }
 
 inline Event create_event(bool timed) {
   Event event = nullptr;

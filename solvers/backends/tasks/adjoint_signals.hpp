@@ -2,11 +2,61 @@
 
 #include <array>
 
-#include "solvers/core/portable.hpp"
-#include "solvers/core/vector.hpp"
+#include "solvers/core/numbers.hpp"
 
-// The tasks that fill the table of an adjoint run's signals, which is by step and then by signal.
+// The tasks that lead from a shot's results to the table of its adjoint run's signals, which is by step and
+// then by signal.
 namespace undula {
+
+/// The derivative of an objective by each of some results; see GradientRequest::Term. It is zero where any of
+/// its factors is missing.
+struct WeighResiduals {
+  Index count = 0;
+  Numbers results;
+  bool is_given = false;  ///< The data are that derivative themselves.
+  // Either may be null, which stands for zeros and for ones. What lies past its end is missing.
+  Numbers data;
+  Numbers weights;
+  double* residuals = nullptr;  ///< Unless it is given; NaN where they are missing.
+  double* cotangent = nullptr;
+
+  UNDULA_INLINE void operator()(Index n) const {
+    const auto read = [n](const Numbers& numbers, double by_default) UNDULA_LAMBDA {
+      if (numbers.data == nullptr) return by_default;
+      return n < numbers.size ? numbers[n] : std::numeric_limits<double>::quiet_NaN();
+    };
+    double value = read(data, 0);
+    if (!is_given) {
+      residuals[n] = (results[n] - value) * read(weights, 1);
+      value = residuals[n] * read(weights, 1);
+    }
+    cotangent[n] = value == value ? value : 0;
+  }
+};
+
+/// Picks some traces out of many, and divides each by its peak.
+template <class Real>
+struct ScaleTraces {
+  Index count = 0;
+  const Index* picked = nullptr;
+  Index records = 0;
+  Index in_record = 0;
+  const double* values = nullptr;
+  double* peaks = nullptr;
+  Real* scaled = nullptr;  ///< By record, then picked trace.
+
+  UNDULA_INLINE void operator()(Index n) const {
+    const double* trace = values + picked[n];
+    double peak = 0;
+    for (Index record = 0; record < records; ++record) {
+      const double size = std::abs(trace[record * in_record]);
+      peak = size > peak ? size : peak;
+    }
+    peaks[n] = peak;
+    for (Index record = 0; record < records; ++record)
+      scaled[record * count + n] = peak > 0 ? static_cast<Real>(trace[record * in_record] / peak) : 0;
+  }
+};
 
 /// Multiplies the records of some traces by a banded matrix, which has a row for each step.
 template <class Real>

@@ -69,8 +69,9 @@ struct SumOfProducts : Summation {
   }
 };
 
-using Reduction = std::variant<PeakMagnitude<float>, PeakMagnitude<double>, SourceOverlap<float>,
-                               SourceOverlap<double>, SumOfProducts<float>, SumOfProducts<double>>;
+using Reduction =
+    std::variant<PeakMagnitude<float>, PeakMagnitude<double>, SourceOverlap<float>, SourceOverlap<double>,
+                 SumOfProducts<float>, SumOfProducts<double>, Greatest, SumOverPairs, Fingerprint>;
 
 /// What the energy needs to know of the cells along one storage axis, by index.
 struct AxisShares {

@@ -19,6 +19,10 @@ struct Frame {
   std::array<T, 3> to_storage(const std::array<T, 3>& by_grid_axis) const {
     return {by_grid_axis[grid_axis(0)], by_grid_axis[grid_axis(1)], by_grid_axis[grid_axis(2)]};
   }
+  Index3 to_grid(const Index3& by_storage_axis) const {
+    return {by_storage_axis[storage_axis(0)], by_storage_axis[storage_axis(1)],
+            by_storage_axis[storage_axis(2)]};
+  }
 };
 
 /// Puts collapsed axes last, and keeps rows from being so short that they are mostly padding.

@@ -7,10 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "solvers/core/numbers.hpp"
 #include "solvers/core/scenario/material.hpp"
 #include "solvers/core/scenario/waveform.hpp"
 
 namespace undula {
+
+class Backend;
 
 /// Values that stand beside one of a job's datasets, and are read a shot at a time.
 class ShotData {
@@ -20,6 +23,8 @@ class ShotData {
   /// Those of a shot, laid out as its records are, with the parts of a complex value side by side. They are
   /// NaN where there are none. Throws InputError if they cannot be read.
   virtual std::vector<double> read(Index shot) const = 0;
+  /// The same where they lie, if the tasks of a back end can read them so.
+  virtual std::optional<Numbers> in_memory_of(const Backend& /*backend*/, Index /*shot*/) const { return {}; }
 };
 
 /// Leaves out what a trace holds before the time delay + offset / speed, and fades the rest in.

@@ -110,6 +110,13 @@ struct Material : Substance {
   bool delta_exceeds_epsilon = false;              ///< Anywhere in it.
 
   bool varies() const { return labels || !gridded.empty(); }
+  /// Null unless that property is gridded.
+  const Model* model_of(Property property) const {
+    for (const auto& entry : gridded) {
+      if (entry.first == property) return &entry.second;
+    }
+    return nullptr;
+  }
 
   /// Visits substances that bound each property, wherever the material is.
   template <class Visit>

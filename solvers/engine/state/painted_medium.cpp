@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 
+#include "solvers/engine/state/device_painter.hpp"
 #include "solvers/geometry/painter.hpp"
 #include "solvers/geometry/shapes/outline.hpp"
 #include "solvers/geometry/shapes/surface.hpp"
@@ -160,15 +162,28 @@ Context PaintedMedium<Real>::own_context(const Context& context) const {
 
 template <class Real>
 void PaintedMedium<Real>::paint_coefficients(Backend& backend, const Layout& layout) {
+  const bool has_node_rule = physics_->node_rule().has_value();
   if (const auto rule = physics_->dense_rule()) {
-    coefficients_ = {backend, paint_dense<Real>(scenario_, layout, *rule)};
+    coefficients_ = has_node_rule ? paint_dense_on<Real>(backend, scenario_, *physics_, layout)
+                                  : Buffer<Real>(backend, paint_dense<Real>(scenario_, layout, *rule));
     return;
   }
-  const PackedCoefficients<Real> painted =
-      paint<Real>(scenario_, layout, coefficient_rule_of(*physics_, cuts()));
+  const CoefficientRule rule = coefficient_rule_of(*physics_, cuts());
+  PackedCoefficients<Real> painted{{}, {}, rule.count};
+  if (has_node_rule) {
+    coefficients_ = paint_runs_on<Real>(backend, scenario_, *physics_, layout);
+    painted.pack_of_run.resize(coefficients_.size() / kPackWidth);
+    std::iota(painted.pack_of_run.begin(), painted.pack_of_run.end(), 0);
+  } else {
+    painted = paint<Real>(scenario_, layout, rule);
+    coefficients_ = {backend, painted.packs};
+  }
   pack_of_run_ = {backend, painted.pack_of_run};
-  coefficients_ = {backend, painted.packs};
   pack_size_ = painted.count * kPackWidth;
+  if (!pools_packs(scenario_, rule)) {
+    share_repeated_packs(layout, coefficients_, pack_size_, pack_of_run_);
+    if (physics_->stepping().is_curl_pair) painted.pack_of_run = pack_of_run_.download();
+  }
   if (physics_->stepping().is_curl_pair)
     common_packs_ = common_packs_of(painted, physics_->stepping().magnetic_poles);
   if (physics_->stepping().poles > 0)

@@ -24,19 +24,17 @@ std::vector<Box> blocks_of(const Box& box) {
   return blocks;
 }
 
-Box ModelPart::box_for(const Model& model, const Region& region) {
-  const Vec3 per_metre = samples_per_metre(model);
+SampleLattice::SampleLattice(const Model& model, const Region& region)
+    : origin_(model.region.min), per_metre_(samples_per_metre(model)) {
   const Index3 shape = model.samples->shape();
   const Region inside = model.region.clip(region);
-  Box box;
   for (int a = 0; a < 3; ++a) {
-    const auto index_of = [&](double at) {
-      return static_cast<Index>((at - model.region.min[a]) * per_metre[a]);
-    };
-    box = box.with_range(a, std::max<Index>(index_of(inside.min[a]) - 1, 0),
-                         std::min(index_of(inside.max[a]) + 3, shape[a]));
+    const auto index_of = [&](double at) { return static_cast<Index>((at - origin_[a]) * per_metre_[a]); };
+    box_ = box_.with_range(a, std::max<Index>(index_of(inside.min[a]) - 1, 0),
+                           std::min(index_of(inside.max[a]) + 3, shape[a]));
+    last_[a] = static_cast<double>(shape[a] - 1);
   }
-  return box;
+  stride_ = {1, box_.extent(0), box_.extent(0) * box_.extent(1)};
 }
 
 Vec3 ModelPart::position_of(const Model& model, const Index3& sample) {
@@ -47,12 +45,7 @@ Vec3 ModelPart::position_of(const Model& model, const Index3& sample) {
   return position;
 }
 
-ModelPart::ModelPart(const Model& model, const Region& region, bool exact)
-    : origin_(model.region.min),
-      per_metre_(samples_per_metre(model)),
-      box_(box_for(model, region)),
-      stride_{1, box_.extent(0), box_.extent(0) * box_.extent(1)} {
-  for (int a = 0; a < 3; ++a) last_[a] = static_cast<double>(model.samples->shape()[a] - 1);
+ModelPart::ModelPart(const Model& model, const Region& region, bool exact) : SampleLattice(model, region) {
   exact_.resize(exact ? box_.size() : 0);
   rounded_.resize(exact ? 0 : box_.size());
   for (const Box& block : blocks_of(box_)) {
@@ -71,7 +64,7 @@ ModelPart::ModelPart(const Model& model, const Region& region, bool exact)
   }
 }
 
-ModelPart::Place ModelPart::place_along(int axis, double coordinate) const {
+SamplePlace SampleLattice::place_along(int axis, double coordinate) const {
   constexpr double kOnASample = 1e-9;  // so that water's vs of 0 stays 0 beside rock
   const double index = index_along(axis, coordinate);
   const auto below = static_cast<Index>(index + kOnASample);

@@ -2,56 +2,36 @@
 
 #include <vector>
 
+#include "solvers/core/grid/sample_place.hpp"
 #include "solvers/core/scenario/material.hpp"
 #include "solvers/core/unfilled_vector.hpp"
 
 namespace undula {
 
-/// The samples of a model that some region needs, in memory.
-class ModelPart {
+/// Where the samples of a model lie that some region needs.
+class SampleLattice {
  public:
-  /// Holds floats unless it is to be `exact`.
-  ModelPart(const Model& model, const Region& region, bool exact);
+  SampleLattice(const Model& model, const Region& region);
 
-  /// The samples that a region needs.
-  static Box box_for(const Model& model, const Region& region);
-  /// Where a sample lies.
-  static Vec3 position_of(const Model& model, const Index3& sample);
+  /// Among all those of the model.
+  const Box& box() const { return box_; }
 
-  /// Where a coordinate lies among the samples of one axis.
-  struct Place {
-    Index offset = 0;
-    Index next = 0;
-    double along = 0;
-  };
-  Place place_along(int axis, double coordinate) const;
-  std::array<Place, 3> places_of(const Vec3& position) const {
+  /// Its offsets count the samples of that box, with x fastest.
+  SamplePlace place_along(int axis, double coordinate) const;
+  std::array<SamplePlace, 3> places_of(const Vec3& position) const {
     return {place_along(0, position[0]), place_along(1, position[1]), place_along(2, position[2])};
   }
   /// By its index in the whole model.
-  Index sample_below(int axis, const Place& place) const {
+  Index sample_below(int axis, const SamplePlace& place) const {
     return box_.low[axis] + place.offset / stride_[axis];
   }
   /// Whether any position has the same places in both.
-  bool lies_as(const ModelPart& other) const {
+  bool lies_as(const SampleLattice& other) const {
     return origin_ == other.origin_ && per_metre_ == other.per_metre_ && last_ == other.last_ &&
            box_ == other.box_;
   }
 
-  /// Trilinear. It does not depend on which part of the model is held.
-  double at(const Vec3& position) const { return at(places_of(position)); }
-  double at(const std::array<Place, 3>& places) const {
-    const Index offset = places[0].offset + places[1].offset + places[2].offset;
-    const auto mix = [](double low, double high, double share) { return low + share * (high - low); };
-    const auto row = [&](Index first) {
-      return mix(sample(first), sample(first + places[0].next), places[0].along);
-    };
-    const auto plane = [&](Index first) {
-      return mix(row(first), row(first + places[1].next), places[1].along);
-    };
-    return mix(plane(offset), plane(offset + places[2].next), places[2].along);
-  }
-  /// Visits the samples that at() mixes, by their indices in the whole model, each with its share.
+  /// Visits the samples that interpolate() mixes, by their indices in the whole model, each with its share.
   template <class Visit>
   void for_each_share(const Vec3& position, const Visit& visit) const {
     const std::array places = places_of(position);
@@ -68,12 +48,8 @@ class ModelPart {
       visit(sample, share);
     });
   }
-  /// Whether the samples around a position lie on both sides of a threshold.
-  bool straddles(const Vec3& position, double threshold) const;
-  double nearest(const Vec3& position) const;
 
- private:
-  double sample(Index offset) const { return exact_.empty() ? rounded_[offset] : exact_[offset]; }
+ protected:
   double index_along(int axis, double coordinate) const {
     return std::clamp((coordinate - origin_[axis]) * per_metre_[axis], 0.0, last_[axis]);
   }
@@ -83,6 +59,29 @@ class ModelPart {
   Vec3 last_{};
   Box box_;
   Index3 stride_{};
+};
+
+/// Those samples, in the host's memory.
+class ModelPart : public SampleLattice {
+ public:
+  /// Holds floats unless it is to be `exact`.
+  ModelPart(const Model& model, const Region& region, bool exact);
+
+  /// Where a sample lies.
+  static Vec3 position_of(const Model& model, const Index3& sample);
+
+  /// It does not depend on which part of the model is held.
+  double at(const Vec3& position) const { return at(places_of(position)); }
+  double at(const std::array<SamplePlace, 3>& places) const {
+    return interpolate(places, [&](Index offset) { return sample(offset); });
+  }
+  /// Whether the samples around a position lie on both sides of a threshold.
+  bool straddles(const Vec3& position, double threshold) const;
+  double nearest(const Vec3& position) const;
+
+ private:
+  double sample(Index offset) const { return exact_.empty() ? rounded_[offset] : exact_[offset]; }
+
   UnfilledVector<float> rounded_;
   UnfilledVector<double> exact_;
 };

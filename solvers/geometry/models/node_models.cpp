@@ -26,7 +26,7 @@ std::vector<double> NodeModels::spread(std::size_t gridded, std::span<const doub
   std::array<std::vector<Share>, 3> shares;
   for (int a = 0; a < 3; ++a) {
     for (Index node = 0; node < nodes_.extent(a); ++node) {
-      const ModelPart::Place& place = places[a][node];
+      const SamplePlace& place = places[a][node];
       const Index below = part->sample_below(a, place);
       shares[a].push_back({node, below, place.next != 0 ? 1 - place.along : 1});
       if (place.next != 0) shares[a].push_back({node, below + 1, place.along});

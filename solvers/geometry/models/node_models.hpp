@@ -32,7 +32,7 @@ class NodeModels {
  private:
   struct PlacedModel {
     const ModelPart* part = nullptr;
-    std::array<std::vector<ModelPart::Place>, 3> places{};  ///< Of the nodes along each axis.
+    std::array<std::vector<SamplePlace>, 3> places{};  ///< Of the nodes along each axis.
   };
 
   const Medium& medium_;

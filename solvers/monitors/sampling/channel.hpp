@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "solvers/monitors/sampling/field_sampler.hpp"
 #include "solvers/monitors/sampling/point_routing.hpp"
@@ -8,11 +9,18 @@
 
 namespace undula {
 
-/// Some records of a channel's points, one after another.
+/// Some records of a channel's points, one after another. They lie in the back end's memory, until whatever
+/// made them is asked for more.
 template <class Real>
 struct Records {
   Index count = 0;
-  std::vector<Real> values;
+  std::span<const Real> values;
+
+  std::vector<Real> download(Backend& backend) const {
+    std::vector<Real> on_host(values.size());
+    if (!values.empty()) backend.download(on_host.data(), values.data(), values.size_bytes());
+    return on_host;
+  }
 };
 
 /// One field of a monitor on one rank: the points that it samples, and those that it writes. A lattice that

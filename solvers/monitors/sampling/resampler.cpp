@@ -44,7 +44,7 @@ Records<Real> Resampler<Real>::add(const Real* samples, Index steps, bool last) 
   std::swap(open_, next_open_);
   steps_taken_ = steps_after;
   records_written_ = end;
-  return {task.finishing, finished_.download(0, task.finishing * points_)};
+  return {task.finishing, std::span(finished_.data(), task.finishing * points_)};
 }
 
 template <class Real>

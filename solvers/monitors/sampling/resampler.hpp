@@ -6,7 +6,7 @@
 namespace undula {
 
 /// Filters a probe's samples of every step into records at another interval. It works in the back end's
-/// memory, so only finished records cross to the host.
+/// memory.
 template <class Real>
 class Resampler {
  public:

@@ -10,7 +10,7 @@ class Backwards {
  public:
   Backwards(const TracePath& path, Index records)
       : path_(path), warped_((records - 1) * path.samples_in_record + 1), samples_(warped_) {
-    std::vector<TimeWarp::Block> blocks;
+    std::vector<WarpBlock> blocks;
     for (Index first = 0; path.warp && first < warped_; first = blocks.back().end)
       blocks.push_back(path.warp->block_holding(first));
     if (!blocks.empty()) samples_ = blocks.back().to;
@@ -50,7 +50,7 @@ class Backwards {
   std::vector<double> unwarped(std::span<const double> warped) const {
     std::vector<double> samples(samples_ * kInBundle);
     for (const std::optional<TimeWarp::Transform>& transform : transforms_) {
-      const TimeWarp::Block& block = transform->block();
+      const WarpBlock& block = transform->block();
       const std::vector<double> some = transform->transposed(
           warped.subspan(block.first * kInBundle, (std::min(block.end, warped_) - block.first) * kInBundle));
       for (Index n = 0; n < std::ssize(some); ++n) samples[block.from * kInBundle + n] += some[n];
@@ -69,18 +69,28 @@ class Backwards {
 
 }  // namespace
 
-void TraceCotangents::to_steps(std::span<std::vector<double>> bundles) const {
+void to_steps(const TracePath& path, Index records, Index traces,
+              const std::function<double(Index, Index)>& value, std::span<std::vector<double>> bundles) {
   const Backwards backwards(path, records);
 #pragma omp parallel for schedule(dynamic)
   for (Index first = 0; first < traces; first += kInBundle) {
     std::vector<double> warped(backwards.warped_samples() * kInBundle);
-    for (Index record = 0; record < records; ++record)
-      std::copy_n(&values[record * traces + first], std::min<Index>(kInBundle, traces - first),
-                  &warped[record * path.samples_in_record * kInBundle]);
+    for (Index record = 0; record < records; ++record) {
+      for (Index k = 0; k < std::min<Index>(kInBundle, traces - first); ++k)
+        warped[record * path.samples_in_record * kInBundle + k] = value(record, first + k);
+    }
     std::vector<double>& bundle = bundles[first / kInBundle];
     bundle.assign((path.last_step + 2) * kInBundle, 0);
     backwards(warped, bundle);
   }
+}
+
+void TraceCotangents::to_steps(std::span<std::vector<double>> bundles) const {
+  const std::vector<double> all = values->download();
+  undula::to_steps(
+      path, records, traces(),
+      [&, width = in_record()](Index record, Index trace) { return all[record * width + points[trace]]; },
+      bundles);
 }
 
 }  // namespace undula

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "solvers/backends/buffer.hpp"
 #include "solvers/numerics/signals/resampling_filter.hpp"
 #include "solvers/numerics/signals/time_warp.hpp"
 
@@ -23,14 +25,20 @@ struct TracePath {
   double time_step = 0;   ///< Of a field that is an integral; otherwise 0.
 };
 
-/// The derivatives of an objective by the records of some traces.
+/// Takes a path backwards, from the derivatives of an objective by the records of some traces to those by
+/// every step. `value(record, trace)` gives one. There must be enough bundles for the traces.
+void to_steps(const TracePath& path, Index records, Index traces,
+              const std::function<double(Index, Index)>& value, std::span<std::vector<double>> bundles);
+
+/// Such derivatives, in the back end's memory.
 struct TraceCotangents {
   TracePath path;
   Index records = 0;
-  Index traces = 0;
-  std::vector<double> values;  ///< By record, then trace.
+  std::shared_ptr<const Buffer<double>> values;  ///< By record, then point.
+  std::vector<Index> points;                     ///< Of the traces that count.
 
-  /// Takes the path backwards, to the derivatives by every step. There must be enough bundles for the traces.
+  Index traces() const { return std::ssize(points); }
+  Index in_record() const { return values->size() / records; }
   void to_steps(std::span<std::vector<double>> bundles) const;
 };
 

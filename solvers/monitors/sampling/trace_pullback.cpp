@@ -5,9 +5,9 @@
 namespace undula {
 
 void pull_back_traces(const TracePath& path, const MonitoredField& field, std::span<const Vec3> positions,
-                      std::span<const double> cotangent, Pullback& pullback) {
+                      std::shared_ptr<const Buffer<double>> cotangent, Pullback& pullback) {
   const Index points = std::ssize(positions);
-  const Index records = std::ssize(cotangent) / points;
+  const Index records = cotangent->size() / points;
   const Index terms = std::ssize(field.terms);
   std::vector<Pullback::Reads> reads(points * terms);
 #pragma omp parallel for schedule(static) if (points > 64)
@@ -20,13 +20,8 @@ void pull_back_traces(const TracePath& path, const MonitoredField& field, std::s
       near.push_back(n);
   }
   if (near.empty()) return;
-  TraceCotangents nearby{path, records, std::ssize(near), {}};
-  nearby.values.reserve(records * near.size());
-  for (Index record = 0; record < records; ++record) {
-    for (const Index point : near) nearby.values.push_back(cotangent[record * points + point]);
-  }
-  const Index first = pullback.add_signals(nearby.traces, 0);
-  pullback.traces.emplace(first, std::move(nearby));
+  const Index first = pullback.add_signals(std::ssize(near), 0);
+  pullback.traces.emplace(first, TraceCotangents{path, records, std::move(cotangent), near});
   for (Index n = 0; n < std::ssize(near); ++n) {
     for (Index term = 0; term < terms; ++term)
       pullback.add_terms(field.terms[term].field, reads[near[n] * terms + term], field.terms[term].weight,

@@ -6,13 +6,13 @@
 namespace undula {
 
 /// Takes the time dispersion out of the traces of a probe's channel; see TimeWarp. It holds the samples that
-/// later records still need.
+/// later records still need, in the back end's memory.
 template <class Real>
 class TraceWarp {
  public:
   /// Every `stride`-th warped sample is a record.
-  TraceWarp(const TimeWarp& warp, Index points, Index stride)
-      : warp_(warp), points_(points), stride_(stride), block_(warp.block_holding(0)) {}
+  TraceWarp(const Context& context, const TimeWarp& warp, Index points, Index stride)
+      : context_(context), warp_(warp), points_(points), stride_(stride), block_(warp.block_holding(0)) {}
 
   /// Takes the next samples. Returns the records that no later sample will change, or with `last`, all that
   /// are left; but none from `end` on.
@@ -21,18 +21,21 @@ class TraceWarp {
   void keep_state(Archive& archive, const std::string& name, const Channel<Real>& channel);
 
  private:
-  /// Writes the records of one block, for a few points from `point` on. `out` starts with `first_record`.
-  void warp_points(const TimeWarp::Transform& transform, Index point, Index end, Real* out,
-                   Index first_record) const;
+  Real* held_from(Index sample) const { return held_.data() + (dropped_ + sample) * points_; }
+  void make_room_for(Index samples);
 
+  Context context_;
   TimeWarp warp_;
   Index points_;
   Index stride_;
-  TimeWarp::Block block_;  ///< The next one.
-  Records<Real> held_;     ///< From block_.from on.
+  WarpBlock block_;  ///< The next one.
+  Buffer<Real> held_;
+  Index dropped_ = 0;     ///< The samples in that buffer before block_.from,
+  Index held_count_ = 0;  ///< and those from there on.
+  Buffer<Real> records_;
 };
 
-/// What one field of a probe takes on the host for that.
+/// What one field of a probe takes for that.
 double bytes_of_warping(const Scenario& scenario, const MonitorRequest& request, double points);
 
 }  // namespace undula

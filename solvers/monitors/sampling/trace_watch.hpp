@@ -12,8 +12,9 @@ class TraceWatch {
       : share_(share), peaks_(channel.sampler.count()), last_loud_(peaks_) {}
 
   /// Takes the next records of all the channel's points on this rank, which are `interval` seconds apart.
-  void add(const Records<Real>& records, double interval) {
-    auto value = records.values.begin();
+  void add(Backend& backend, const Records<Real>& records, double interval) {
+    const std::vector<Real> values = records.download(backend);
+    auto value = values.begin();
     for (const Index end = records_ + records.count; records_ < end; ++records_) {
       for (std::size_t point = 0; point < peaks_.size(); ++point) {
         const double size = std::abs(*value++);

@@ -100,7 +100,9 @@ class SumSpreader final : public SumPlayer {
 class Formula {
  public:
   Formula(const Analysis& analysis, const SurfaceFields& fields, const Cotangents& cotangents)
-      : analysis_(analysis), fields_(fields), cotangents_(cotangents) {
+      : analysis_(analysis), fields_(fields) {
+    for (const auto& each : cotangents)
+      cotangents_.push_back(each ? each->download() : std::vector<double>{});
     SumRecorder recorder(fields);
     analysis.evaluate(SurfaceFields{fields.grid,
                                     fields.communicator,
@@ -190,7 +192,7 @@ class Formula {
 
   const Analysis& analysis_;
   const SurfaceFields& fields_;
-  const Cotangents& cotangents_;
+  std::vector<std::vector<double>> cotangents_;
   AllSums sums_;
   std::vector<double> largest_;  ///< Of the sums, by frequency.
 };

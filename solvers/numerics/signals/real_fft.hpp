@@ -2,12 +2,10 @@
 
 #include <cmath>
 #include <complex>
-#include <span>
-#include <utility>
 #include <vector>
 
 #include "solvers/core/constants.hpp"
-#include "solvers/core/vector.hpp"
+#include "solvers/numerics/signals/fft_stages.hpp"
 
 namespace undula {
 
@@ -27,84 +25,37 @@ struct BundleSample {
   BundleSample operator*(double factor) const { return {low * factor, high * factor}; }
 };
 
-/// The Fourier transform of real signals whose length is a power of two, from 4 on. `Value` is a double, or a
-/// pack of them that stands for as many signals; each gets the same bits either way.
+/// The Fourier transform of real signals whose length is a power of two, from 4 on.
 class RealFft {
  public:
-  template <class Value>
-  struct Line {
-    Value real;
-    Value imaginary;
-
-    Line times(const std::complex<double>& factor) const {
-      return {real * factor.real() - imaginary * factor.imag(),
-              real * factor.imag() + imaginary * factor.real()};
-    }
-    Line operator+(const Line& other) const { return {real + other.real, imaginary + other.imaginary}; }
-    Line operator-(const Line& other) const { return {real - other.real, imaginary - other.imaginary}; }
-    Line scaled(double factor) const { return {real * factor, imaginary * factor}; }
-    Line conjugate() const { return {real, -imaginary}; }
-  };
-
-  explicit RealFft(Index size) : half_(size / 2), reversed_(half_) {
-    for (Index n = 0; n < half_; ++n) {
-      turns_.push_back(std::polar(1.0, -kPi * static_cast<double>(n) / static_cast<double>(half_)));
-      reversed_[n] = reversed_[n / 2] / 2 + n % 2 * half_ / 2;
+  explicit RealFft(Index size) : reversed_(size / 2) {
+    const Index half = size / 2;
+    for (Index n = 0; n < half; ++n) {
+      const std::complex<double> turn =
+          std::polar(1.0, -kPi * static_cast<double>(n) / static_cast<double>(half));
+      turns_.push_back({turn.real(), turn.imag()});
+      reversed_[n] = reversed_[n / 2] / 2 + n % 2 * half / 2;
     }
   }
 
+  /// They refer to its tables.
+  FftStages stages() const { return {std::ssize(reversed_), reversed_.data(), turns_.data()}; }
+
   /// Takes the samples in pairs, with room for one more pair, and leaves the lines up to half the size.
   template <class Value>
-  void forward(std::span<Line<Value>> lines) const {
-    transform_pairs(lines);
-    lines[half_] = lines[0];
-    untangle(lines, 0.5);
+  void forward(std::vector<FftLine<Value>>& lines) const {
+    stages().forward(TeamOfOne{}, lines.data());
   }
 
   /// Undoes that.
   template <class Value>
-  void inverse(std::span<Line<Value>> lines) const {
-    for (Line<Value>& line : lines) line = line.conjugate();
-    untangle(lines, 0.5 / static_cast<double>(half_));
-    transform_pairs(lines);
-    for (Line<Value>& line : lines) line = line.conjugate();
+  void inverse(std::vector<FftLine<Value>>& lines) const {
+    stages().inverse(TeamOfOne{}, lines.data());
   }
 
  private:
-  /// The complex transform of half the size.
-  template <class Value>
-  void transform_pairs(std::span<Line<Value>> lines) const {
-    for (Index n = 0; n < half_; ++n) {
-      if (n < reversed_[n]) std::swap(lines[n], lines[reversed_[n]]);
-    }
-    for (Index span = 1, stride = half_; span < half_; span *= 2, stride /= 2) {
-      for (Index first = 0; first < half_; first += 2 * span) {
-        for (Index n = 0; n < span; ++n) {
-          const Line<Value> even = lines[first + n];
-          const Line<Value> odd = lines[first + n + span].times(turns_[n * stride]);
-          lines[first + n] = even + odd;
-          lines[first + n + span] = even - odd;
-        }
-      }
-    }
-  }
-
-  /// Parts the transforms of the even and the odd samples, and joins them into that of all.
-  template <class Value>
-  void untangle(std::span<Line<Value>> lines, double scale) const {
-    for (Index n = 0; 2 * n <= half_; ++n) {
-      const Line<Value> mirrored = lines[half_ - n].conjugate();
-      const Line<Value> even = (lines[n] + mirrored).scaled(scale);
-      const Line<Value> odd =
-          (lines[n] - mirrored).times({scale * turns_[n].imag(), -scale * turns_[n].real()});
-      lines[n] = even + odd;
-      lines[half_ - n] = (even - odd).conjugate();
-    }
-  }
-
-  Index half_;
   std::vector<Index> reversed_;
-  std::vector<std::complex<double>> turns_;
+  std::vector<FftLine<double>> turns_;
 };
 
 }  // namespace undula

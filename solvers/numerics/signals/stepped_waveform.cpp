@@ -4,8 +4,8 @@
 
 namespace undula {
 
-std::pair<TimeWarp::Block, std::vector<double>> SourceWarp::warp(const Waveform& waveform, double delay,
-                                                                 Index step) {
+std::pair<WarpBlock, std::vector<double>> SourceWarp::warp(const Waveform& waveform, double delay,
+                                                           Index step) {
   if (step < block_.first || step >= block_.end) {
     block_ = warp_.block_holding(step);
     transform_.reset();
@@ -35,7 +35,7 @@ void SourceWarp::pull_back(const std::vector<std::vector<double>*>& signals) con
     const Index width = std::min<Index>(kInBundle, std::ssize(signals) - first);
     std::vector unwarped(width, std::vector<double>(transforms.back().block().to));
     for (const TimeWarp::Transform& transform : transforms) {
-      const TimeWarp::Block& block = transform.block();
+      const WarpBlock& block = transform.block();
       std::vector<double> bundle((std::min(block.end, steps) - block.first) * kInBundle);
       for (Index n = 0; n < std::ssize(bundle); ++n)
         bundle[n] =

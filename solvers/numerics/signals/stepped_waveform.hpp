@@ -15,7 +15,7 @@ class SourceWarp {
         warp_(scenario, TimeWarp::Direction::into_steps, {1, lag}) {}
 
   /// Returns the block that holds a step, and its values. There are none if all are zero.
-  std::pair<TimeWarp::Block, std::vector<double>> warp(const Waveform& waveform, double delay, Index step);
+  std::pair<WarpBlock, std::vector<double>> warp(const Waveform& waveform, double delay, Index step);
 
   /// Turns the derivatives by some warped signals in each step into those by their samples before the warp.
   void pull_back(const std::vector<std::vector<double>*>& signals) const;
@@ -24,7 +24,7 @@ class SourceWarp {
   double time_step_;
   double lag_;
   TimeWarp warp_;
-  TimeWarp::Block block_;
+  WarpBlock block_;
   std::optional<TimeWarp::Transform> transform_;  ///< Of that block, once it is needed.
 };
 
@@ -44,7 +44,7 @@ class SteppedWaveform {
   std::shared_ptr<SourceWarp> warp_;
   const Waveform* waveform_;
   double delay_;
-  TimeWarp::Block block_;
+  WarpBlock block_;
   std::vector<double> values_;
 };
 

@@ -29,14 +29,14 @@ double top_of(const Waveform& waveform, const Scenario& scenario) {
       static_cast<Index>(std::clamp(length, 16.0, 16 + 4 * static_cast<double>(scenario.steps)));
   const bool goes_on = sine != nullptr || length > static_cast<double>(steps + 1);
   const Index size = fft_size_for(2 * steps);
-  std::vector<RealFft::Line<double>> lines(size / 2 + 1);
+  std::vector<FftLine<double>> lines(size / 2 + 1);
   for (Index n = 0; n < steps; ++n) {
     const double fading =
         goes_on ? std::erfc(16 * static_cast<double>(n) / static_cast<double>(steps) - 12) / 2 : 1;
     (n % 2 == 0 ? lines[n / 2].real : lines[n / 2].imaginary) =
         fading * value_at(waveform, static_cast<double>(n) * scenario.time_step);
   }
-  RealFft(size).forward<double>(lines);
+  RealFft(size).forward(lines);
   std::vector<double> heights;
   for (const auto& [real, imaginary] : lines) {
     // What a change of the medium scatters goes as the square of the frequency.
@@ -85,11 +85,11 @@ Thinning::LowPass::LowPass(const Thinning& thinning, Index steps)
 
 void Thinning::LowPass::operator()(std::span<double> bundle) const {
   if (gains_.empty()) return;
-  std::vector<RealFft::Line<BundleSample>> lines(gains_.size());
+  std::vector<FftLine<BundleSample>> lines(gains_.size());
   std::memcpy(lines.data(), bundle.data(), bundle.size_bytes());
-  fft_.forward<BundleSample>(lines);
+  fft_.forward(lines);
   for (std::size_t n = 0; n < lines.size(); ++n) lines[n] = lines[n].scaled(gains_[n]);
-  fft_.inverse<BundleSample>(lines);
+  fft_.inverse(lines);
   std::memcpy(bundle.data(), lines.data(), bundle.size_bytes());
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <complex>
 #include <span>
 #include <vector>
 
 #include "solvers/core/scenario/scenario.hpp"
 #include "solvers/numerics/signals/real_fft.hpp"
+#include "solvers/numerics/signals/warp_stages.hpp"
 
 namespace undula {
 
@@ -31,58 +31,29 @@ class TimeWarp {
     /// Before its start a signal is its own mirror image times this. One that starts at rest is even or odd,
     /// and would otherwise jump.
     double image = 0;
-  };
 
-  /// The samples [first, end) of the result follow from the samples [from, to) of the signal.
-  struct Block {
-    Index first = 0;
-    Index end = 0;
-    Index from = 0;
-    Index to = 0;
+    bool operator==(const Timing&) const = default;
   };
 
   /// Warps one block of any number of signals. Any thread may call it.
   class Transform {
    public:
-    Transform(const TimeWarp& warp, const Block& block);
+    Transform(const TimeWarp& warp, const WarpBlock& block);
 
-    const Block& block() const { return block_; }
+    const WarpBlock& block() const { return stages_.block; }
+    /// They refer to its tables.
+    WarpStages stages() const;
     /// Takes the samples from block().from on. Those that are missing at the end count as zero.
     std::vector<double> operator()(std::span<const double> signal) const;
-    /// The same for a bundle of signals.
-    std::vector<double> together(std::span<const double> bundle) const;
-    /// The transpose of that: from the samples [first, end) of the result to those [from, to) of the signals.
+    /// Its transpose, for a bundle: from the samples [first, end) of the result to those [from, to) of the
+    /// signals.
     std::vector<double> transposed(std::span<const double> bundle) const;
 
    private:
-    static constexpr int kTaps = 16;
-
-    /// What one line of the result's spectrum takes from those of the signal.
-    struct Line {
-      Index first_tap = 0;
-      std::array<double, kTaps> weights{};
-      std::complex<double> gain;
-      double share = 0;  ///< Of the line that is warped.
-    };
-
-    template <class Value>
-    std::vector<double> warp(std::span<const double> signals) const;
-
-    /// Where a sample lies among the pairs that the FFT takes.
-    template <class Value>
-    Value& sample_in(std::vector<RealFft::Line<Value>>& pairs, Index sample) const {
-      const Index place = (sample - middle_) & (size_ - 1);
-      return place % 2 == 0 ? pairs[place / 2].real : pairs[place / 2].imaginary;
-    }
-
-    Block block_;
-    double image_;
-    Index mirrored_;  ///< The samples of that image which count.
-    Index size_;      ///< Of the FFT.
-    Index middle_;    ///< The sample that the FFT has at its origin.
+    WarpStages stages_;
     bool keeps_sum_;
     RealFft fft_;
-    std::vector<Line> lines_;
+    std::vector<WarpLine> lines_;
   };
 
   TimeWarp(const Scenario& scenario, Direction direction, const Timing& timing);
@@ -90,9 +61,11 @@ class TimeWarp {
   /// The most steps that may lie between the samples of a trace.
   static double longest_interval(const Scenario& scenario);
 
-  Block block_holding(Index sample) const;
+  WarpBlock block_holding(Index sample) const;
   /// How many samples past one still count for it, out of the steps.
   Index margin_at(Index sample) const;
+
+  bool operator==(const TimeWarp&) const = default;
 
  private:
   struct Accuracy {
@@ -103,7 +76,7 @@ class TimeWarp {
   };
 
   Accuracy accuracy() const;
-  Block block_from(Index first) const;
+  WarpBlock block_from(Index first) const;
 
   Direction direction_;
   Timing timing_;

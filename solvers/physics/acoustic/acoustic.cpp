@@ -59,19 +59,13 @@ WallRule Acoustic::wall_rule(int field, int axis, Side side, bool /*for_source*/
 CoefficientRule Acoustic::coefficient_rule() const {
   if (!pressure_alone() || sharpens_faces()) return Mechanical::coefficient_rule();
   const double scale = step_per_spacing();
-  CoefficientRule rule{
-      1, [scale](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
-        double slowness_squared = 0;
-        medium.for_each_in_cell(scene, point, kNode, [&](const Substance& substance, double share) {
-          slowness_squared += share / square(substance.vp);
-        });
-        out[0] = square(scale) / slowness_squared;
-      }};
-  rule.of_one_substance = [scale](const Substance& substance, const Index3& /*point*/,
-                                  std::span<double> out) {
-    out[0] = square(scale) / (1 / square(substance.vp));
-  };
-  return rule;
+  return {1, [scale](const Medium& medium, const Scene& scene, const Index3& point, std::span<double> out) {
+            double slowness_squared = 0;
+            medium.for_each_in_cell(scene, point, kNode, [&](const Substance& substance, double share) {
+              slowness_squared += share / square(substance.vp);
+            });
+            out[0] = square(scale) / slowness_squared;
+          }};
 }
 
 int Acoustic::coefficient_count() const { return pressure_alone() ? 1 : Velocity::kBulk + 1 + mechanisms(); }
@@ -107,6 +101,11 @@ std::optional<CoefficientRule> Acoustic::dense_rule() const {
                          out[Velocity::kHalfDensity] = -mean.density / (2 * scale);
                          out[Velocity::kDenseBulk] = -scale * mean.moduli.bulk.unrelaxed;
                        });
+}
+
+std::optional<NodeRule> Acoustic::node_rule() const {
+  if (pressure_alone()) return node_rule_of(NodeRule::Kind::pressure);
+  return medium_form() == MediumForm::dense ? node_rule_of(NodeRule::Kind::fluid) : std::nullopt;
 }
 
 bool Acoustic::lies_on_rigid_wall(const Source& source) const {

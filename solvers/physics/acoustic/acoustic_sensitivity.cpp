@@ -14,12 +14,6 @@ class PressureSensitivity final : public Sensitivity {
 
   CoefficientRule rule() const override { return physics_.coefficient_rule(); }
 
-  std::optional<NodeArrays> node_arrays() const override {
-    return NodeArrays{rule(), 1, 1, [](const NodeArrays::Corners& values, std::span<double> out) {
-                        out[0] = values[0][0];
-                      }};
-  }
-
   std::vector<SlotGain> unit_source(int /*field*/, std::span<const double> coefficients) const override {
     return {{0, coefficients[0]}};
   }

@@ -9,13 +9,6 @@ using Scheme = ElasticScheme<2, MediumForm::dense>;  // the numbering is the sam
 
 constexpr Stagger3 kNode{};
 
-/// With no stress across one face a plate is left, and with none across two a rod.
-double effective_lambda(double bulk, double shear, int free_faces) {
-  const double lambda = bulk - 2.0 / 3 * shear;
-  if (free_faces == 0) return lambda;
-  return shear > 0 ? 2 * lambda * shear / (free_faces * lambda + 2 * shear) : 0;
-}
-
 }  // namespace
 
 Elastic::Elastic(const Scenario& scenario, WithoutScheme /*tag*/) : Mechanical(scenario) {
@@ -167,8 +160,7 @@ std::optional<CoefficientRule> Elastic::dense_rule() const {
     const Modulus lambda = lambda_at(point, moduli);
     out[Scheme::kHalfDensity] = density * free_walls().weight_at(point, kNode, true) / (2 * scale);
     out[Scheme::kDenseLambda] = stiffness * at_once(lambda);
-    out[Scheme::kQuarterCompliance] =
-        std::min(1 / (4 * stiffness * at_once(moduli.shear)), Scheme::kFluidCompliance);
+    out[Scheme::kQuarterCompliance] = std::min(1 / (4 * stiffness * at_once(moduli.shear)), kFluidCompliance);
     if (mechanisms() == 0) return;
     Modulus p_wave = 2 * moduli.shear;
     p_wave.unrelaxed += lambda.unrelaxed;
@@ -177,6 +169,16 @@ std::optional<CoefficientRule> Elastic::dense_rule() const {
     out[Scheme::kShearLoss] = loss_of(moduli.shear);
   };
   return rule_at_nodes(dense_arrays(), evaluate);
+}
+
+std::optional<NodeRule> Elastic::node_rule() const {
+  return medium_form() == MediumForm::dense ? node_rule_of(NodeRule::Kind::solid) : std::nullopt;
+}
+
+WallWeights Elastic::wall_weights(int axis, Index node) const {
+  const FreeWalls walls = free_walls();
+  return {walls.weight_along(axis, node, kOnNode, true), walls.weight_along(axis, node, kOnNode, false),
+          is_on_free_face({node, node, node}, axis)};
 }
 
 std::vector<Drive> Elastic::drives(const Source& source, const Substance& /*around*/) const {

@@ -19,6 +19,8 @@ class Elastic : public Mechanical {
   DerivativeUse derivative_use(int phase, int axis, int component,
                                std::span<const double> coefficients) const override;
   std::optional<CoefficientRule> dense_rule() const override;
+  std::optional<NodeRule> node_rule() const override;
+  WallWeights wall_weights(int axis, Index node) const override;
 
   std::vector<Drive> drives(const Source& source, const Substance& around) const override;
   SignalRule signal_rule(const Source& source) const override;

@@ -114,9 +114,6 @@ struct ElasticScheme : BasicScheme {
     return set == 0 ? moduli(site) : defects(site, set - 1, moduli(site), losses(site));
   }
 
-  /// A fluid's compliance in dense arrays; infinity would send a GPU's division down its slow path.
-  static constexpr double kFluidCompliance = 1e24;
-
  private:
   template <int kHalf, class Site>
   static UNDULA_INLINE auto derivatives(const Site& site) {

@@ -74,10 +74,6 @@ class ElasticSensitivity final : public SolidSensitivity {
           [&, all = product(kFirstNormal + 3)](std::size_t n) { return all[n] - of_mean(n); });
     };
   }
-
- private:
-  /// In a fluid only rounding errors are left of the normal stresses.
-  static constexpr double kLeastShear = 1e-12;
 };
 
 }  // namespace

@@ -28,17 +28,23 @@ class FreeWalls {
     return {1 - (stagger == kOnNode ? 2 : 1) * moved, 1 + moved};
   }
 
-  /// The product of those of all the walls near a point. The row behind a wall is an image.
+  /// The product of those of the walls across an axis that are near a point. The row behind a wall is an
+  /// image.
+  double weight_along(int axis, Index point, Stagger stagger, bool of_mass) const {
+    double weight = 1;
+    for (const Side side : {kLow, kHigh}) {
+      if (!grid_[axis].solid_on_free_wall[side]) continue;
+      const Index wall = side == kLow ? 0 : grid_[axis].cells;
+      const Index row = std::abs(2 * (point - wall) + stagger) / 2;
+      if (row < 2) weight *= weights(of_mass, stagger)[row];
+    }
+    return weight;
+  }
+
+  /// And across all axes.
   double weight_at(const Index3& point, const Stagger3& stagger, bool of_mass) const {
     double weight = 1;
-    for (int a = 0; a < 3; ++a) {
-      for (const Side side : {kLow, kHigh}) {
-        if (!grid_[a].solid_on_free_wall[side]) continue;
-        const Index wall = side == kLow ? 0 : grid_[a].cells;
-        const Index row = std::abs(2 * (point[a] - wall) + stagger[a]) / 2;
-        if (row < 2) weight *= weights(of_mass, stagger[a])[row];
-      }
-    }
+    for (int a = 0; a < 3; ++a) weight *= weight_along(a, point[a], stagger[a], of_mass);
     return weight;
   }
 

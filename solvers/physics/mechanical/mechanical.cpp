@@ -129,6 +129,13 @@ MediumForm Mechanical::medium_form() const {
                                                                      : MediumForm::relaxing;
 }
 
+std::optional<NodeRule> Mechanical::node_rule_of(NodeRule::Kind kind) const {
+  const auto is_read = [](const auto& entry) { return std::ranges::count(kNodeProperties, entry.first) > 0; };
+  if (!is_one_model(scenario_) || !std::ranges::all_of(scenario_.materials.front().gridded, is_read))
+    return std::nullopt;
+  return NodeRule{kind, step_per_spacing()};
+}
+
 bool Mechanical::sharpens_faces() const {
   return !scenario_.geometry.empty() && !scenario_.has_models() && scenario_.order > 2 &&
          scenario_.numerics_version > 1;

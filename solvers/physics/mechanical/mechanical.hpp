@@ -97,6 +97,8 @@ class Mechanical : public Physics {
     };
     return rule;
   }
+  /// None unless the medium is models of nothing but the properties that such a rule reads.
+  std::optional<NodeRule> node_rule_of(NodeRule::Kind kind) const;
   /// What all mechanisms gain of a modulus, as a share of what the stress gains; see write_modulus().
   double loss_of(const Modulus& modulus) const;
   /// See ShapeMeans.

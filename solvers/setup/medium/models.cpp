@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/backends/device_array.hpp"
 #include "solvers/core/checksum.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/share_out.hpp"
@@ -36,6 +37,10 @@ std::uint32_t read_blocks(const Model& model, const Communicator& communicator, 
     term += extend_checksum(extend_checksum(0, block.high), values);
   });
   return term;
+}
+
+std::uint32_t checksum_of(const DeviceArray& array) {
+  return static_cast<std::uint32_t>(array.reduce(Fingerprint{InRows(array.numbers().size), array.numbers()}));
 }
 
 std::string place_of(const Model& model, const Index3& sample) {
@@ -154,6 +159,23 @@ void require_positive_bulk(const Substance& substance, const std::function<std::
                   vs, vp, where()));
 }
 
+/// Whether that is plain without the host's looking at each sample.
+bool has_positive_bulk(const Material& material) {
+  constexpr double kSafeRatio = 0.866;
+  if (!material.varies()) return false;
+  if (material.kinds.at(1).vs < kSafeRatio * material.kinds.at(0).vp) return true;
+  const Model* vp = material.model_of(&Substance::vp);
+  const Model* vs = material.model_of(&Substance::vs);
+  if (vp == nullptr || vs == nullptr || vp->region != vs->region ||
+      vp->samples->shape() != vs->samples->shape() || vp->samples->axes() != vs->samples->axes())
+    return false;
+  const DeviceArray* p = vp->samples->on_device();
+  const DeviceArray* s = vs->samples->on_device();
+  return p != nullptr && s != nullptr && p->lies_with(*s->keeper()) &&
+         s->reduce(Greatest{InRows(s->numbers().size), s->numbers(), vs->scale / vp->scale, 1, 0,
+                            p->numbers()}) < kSafeRatio;
+}
+
 }  // namespace
 
 std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, PropertyEntry& given,
@@ -166,12 +188,15 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
   // Negated, so that one maximum over the ranks serves all three.
   std::array<double, 3> extremes{-kInfinity, -kInfinity, -kInfinity};
   std::mutex mutex;
+  const auto is_allowed = [&](double value) {
+    return range.holds(value) && range.excess_of(value) == nullptr;
+  };
   const auto scan = [&](const Model& opened, const Box& part, const double* next) {
     std::array<double, 3> own{-kInfinity, -kInfinity, -kInfinity};
     for_each_point(part, [&](const Index3& sample) {
       const double stored = *next++;
       const double value = scale * stored;
-      if (!range.holds(value) || range.excess_of(value) != nullptr) {
+      if (!is_allowed(value)) {
         throw InputError(fmt::format(
             "{} holds {} at {}; {} (if it looks like noise, check the type, byte order and shape)",
             given.path, stored, place_of(opened, sample), fault_of(value, range)));
@@ -183,6 +208,15 @@ std::optional<CheckedModel> open_property(const Draft& draft, const Cursor& at, 
     for (std::size_t n = 0; n < own.size(); ++n) extremes[n] = std::max(extremes[n], own[n]);
   };
   std::optional<Model> model = open_and_scan(draft, at, given, [&](const Model& opened) {
+    // The host reads such an array only to say where it is wrong.
+    if (const DeviceArray* array = opened.samples->on_device(); array != nullptr && !array->has_nan()) {
+      const double least = array->least(scale);
+      const double most = array->greatest(scale);
+      if (is_allowed(least) && is_allowed(most)) {
+        extremes = {-least, most, -std::fmin(array->least(scale, threshold), kInfinity)};
+        return draft.communicator.is_root() ? checksum_of(*array) : 0;
+      }
+    }
     return read_blocks(opened, draft.communicator, [&](const Box& block, const std::vector<double>& values) {
       share_out_parts(block,
                       [&](const Box& part) { scan(opened, part, &values[place_in(block, part.low)]); });
@@ -287,7 +321,8 @@ bool check_samples(
 }
 
 bool check_shear_speed(const Draft& draft, const Cursor& at, const Material& material) {
-  return check_samples(draft, at, material, {&Substance::vp, &Substance::vs}, require_positive_bulk);
+  return has_positive_bulk(material) ||
+         check_samples(draft, at, material, {&Substance::vp, &Substance::vs}, require_positive_bulk);
 }
 
 }  // namespace undula
