@@ -16,6 +16,20 @@ void require_one_job(const ConfigText& config, const Output& output, const Commu
       "each job a launcher of its own");
 }
 
+/// Gives back, once a run has gone, what the back end has kept of its memory.
+class SparesReleaser {
+ public:
+  explicit SparesReleaser(const std::optional<Processor>& processor) : processor_(processor) {}
+  ~SparesReleaser() {
+    if (processor_) processor_->backend->release_spares();
+  }
+  SparesReleaser(const SparesReleaser&) = delete;
+  SparesReleaser& operator=(const SparesReleaser&) = delete;
+
+ private:
+  const std::optional<Processor>& processor_;
+};
+
 }  // namespace
 
 struct Job::PausedRun {
@@ -36,6 +50,7 @@ Job::Job(ConfigText config, JobOptions options, Observer* observer, Communicator
 
 Summary Job::run(const Output& output, const Changes& changes) {
   const Stopwatch clock;
+  const SparesReleaser releaser(processor_);
   require_one_job(config_, output, world_);
   ResultsFolder folder(output.folder);
   ConfigText text = begin_run(changes);
@@ -67,6 +82,7 @@ Summary Job::run(Sink& sink, const Changes& changes) { return run_and_pause(sink
 
 Summary Job::run_and_pause(Sink& sink, const Changes& changes, const std::vector<std::string>& keys) {
   const Stopwatch clock;
+  const SparesReleaser releaser(processor_);
   ConfigText text = begin_run(changes);
   text.varied_keys = keys;
   const auto run = std::make_shared<PausedRun>(*this, text);
@@ -78,6 +94,7 @@ Summary Job::run_and_pause(Sink& sink, const Changes& changes, const std::vector
 std::optional<Gradient> Job::differentiate(const Changes& changes) {
   if (!paused_) throw std::logic_error("the job is not paused");
   processor().backend->attach_thread();
+  const SparesReleaser releaser(processor_);
   // If the objective is refused, another can be tried.
   const LoadedConfig with_objective(with_changes(changes), world_, reuse());
   const std::shared_ptr<PausedRun> run = std::move(paused_);

@@ -99,8 +99,8 @@ int tracks_for(const LoadedConfig& config, const Plan& plan, const MethodRequest
 
 MemoryNeed on_tracks(MemoryNeed need, int tracks, double bytes_of_a_shot) {
   need.state *= tracks;
-  need.other *= tracks;
-  need.on_host = tracks * need.on_host + (tracks - 1) * bytes_of_a_shot;
+  need.other = tracks * need.other + (tracks - 1) * bytes_of_a_shot;
+  need.on_host *= tracks;
   return need;
 }
 

@@ -56,7 +56,6 @@ class NetworkCopier final : public Sink {
                           const DeviceBytes& values) override {
     sink_.append_from_device(ids_[series], variable, records, slab, values);
   }
-  bool keeps_records_on_device() const override { return sink_.keeps_records_on_device(); }
 
  private:
   Sink& sink_;
@@ -86,7 +85,6 @@ class Discarder final : public Sink {
               const void* /*values*/) override {}
   void append_from_device(int /*series*/, int /*variable*/, Index /*records*/, const Slab& /*slab*/,
                           const DeviceBytes& /*values*/) override {}
-  bool keeps_records_on_device() const override { return true; }
 };
 
 }  // namespace

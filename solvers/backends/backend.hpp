@@ -46,7 +46,8 @@ class Backend {
 
   /// Among the processors of its kind that this process sees.
   virtual int device_index() const { return 0; }
-  /// Another on the same processor, with queues of its own.
+  /// Another on the same processor, with queues of its own. What it releases may still be in use by other
+  /// libraries.
   virtual std::unique_ptr<Backend> sibling() const = 0;
 
   /// Lets the calling thread use it, if another has opened it.
@@ -55,6 +56,8 @@ class Backend {
   /// Throws std::bad_alloc.
   virtual void* allocate(std::size_t bytes, Memory memory) = 0;
   virtual void release(void* data, std::size_t bytes, Memory memory) noexcept = 0;
+  /// It may have kept some of what was released for later. This lets other programs have that.
+  virtual void release_spares() {}
   /// Device memory that is free now, in bytes.
   virtual double free_bytes() const = 0;
   /// Device memory that has been allocated and not released.

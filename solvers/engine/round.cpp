@@ -16,7 +16,7 @@ Round::Round(const Context& context, const Method& method)
 
 void Round::begin(Index first, Index gap, Sink& sink) {
   size_ = static_cast<int>(std::min<Index>(std::ssize(shots_), divide_up(all_shots_ - first, gap)));
-  std::ranges::fill(held_, HeldRecords(sink.keeps_records_on_device()));
+  std::ranges::fill(held_, HeldRecords{});
   first_ = first;
   gap_ = gap;
   copiers_.clear();

@@ -83,14 +83,16 @@ void History<Real>::look(Index step, Moment moment) {
   for (std::size_t n = 0; n < places_.size(); ++n) {
     if (places_[n] < 0) continue;
     const Sensitivity::Channel& channel = sensitivity_.channels()[n];
-    const auto keep = [&](int slots_on, Real weight, bool subtracts, double on_all) {
+    const auto field = [&](int slots_on) {
+      return fields_.field(context_.physics.fields()[channel.field].slot + channel.slots_on + slots_on) +
+             layout.view.offset(shape_.points.low);
+    };
+    const auto keep = [&](Real weight, bool subtracts, double on_all, const Real* other = nullptr) {
       context_.backend.run(KeepSample<Real>{
-          shape_.points.size(), numbered(layout, shape_.points),
-          fields_.field(context_.physics.fields()[channel.field].slot + channel.slots_on + slots_on) +
-              layout.view.offset(shape_.points.low),
+          shape_.points.size(), numbered(layout, shape_.points), field(0),
           values_.data() + places_[n] * shape_.values() +
               row * (shape_.is_transformed ? kInHistoryBlock : shape_.padded_points()),
-          shape_.is_transformed ? shape_.rows : 1, weight, subtracts, static_cast<Real>(on_all)});
+          shape_.is_transformed ? shape_.rows : 1, weight, subtracts, static_cast<Real>(on_all), other});
     };
     const Reading reading = of_adjoint_ ? channel.adjoint : channel.forward;
     const bool is_a_difference = reading != Reading::start && reading != Reading::end;
@@ -99,12 +101,11 @@ void History<Real>::look(Index step, Moment moment) {
             ? Moment::start
             : (reading == Reading::gain_without_sources ? Moment::before_sources : Moment::end);
     if (moment == last) {
-      keep(0, 1, is_a_difference, factor);
+      keep(1, is_a_difference, factor);
     } else if (moment == Moment::start && reading == Reading::second_difference) {
-      keep(1, 1, false, 1);
-      keep(0, 2, true, 1);
+      keep(2, false, 1, field(1));
     } else if (moment == Moment::start && is_a_difference) {
-      keep(0, 1, false, 1);
+      keep(1, false, 1);
     }
   }
 }

@@ -11,9 +11,6 @@ namespace undula {
 /// Keeps the records of a shot until it is their turn to go to another sink.
 class HeldRecords final : public Sink {
  public:
-  /// As that sink would.
-  explicit HeldRecords(bool keeps_on_device = false) : keeps_on_device_(keeps_on_device) {}
-
   int declare(Series series) override {
     series_.push_back(std::move(series));
     return static_cast<int>(series_.size()) - 1;
@@ -28,8 +25,7 @@ class HeldRecords final : public Sink {
 
   void append_from_device(int series, int variable, Index records, const Slab& slab,
                           const DeviceBytes& values) override {
-    if (!keeps_on_device_ || values.bytes.empty())
-      return Sink::append_from_device(series, variable, records, slab, values);
+    if (values.bytes.empty()) return append(series, variable, records, slab, nullptr);
     pieces_.push_back({series, variable, records, slab, {}, values.copy()});
   }
 
@@ -58,7 +54,6 @@ class HeldRecords final : public Sink {
     std::shared_ptr<const Buffer<std::byte>> on_device{};  ///< Instead.
   };
 
-  bool keeps_on_device_;
   std::vector<Series> series_;
   std::vector<Piece> pieces_;
 };

@@ -60,7 +60,6 @@ class MemorySink final : public Sink {
   void append(int id, int variable, Index records, const Slab& slab, const void* values) override;
   void append_from_device(int id, int variable, Index records, const Slab& slab,
                           const DeviceBytes& values) override;
-  bool keeps_records_on_device() const override { return place_ == Place::device; }
 
  private:
   using ByVariable = std::map<std::pair<std::size_t, std::size_t>, KeptBytes>;

@@ -105,12 +105,13 @@ class Sink {
                                   const DeviceBytes& values) {
     if (values.bytes.empty()) return append(series, variable, records, slab, nullptr);
     if (values.backend.on_host()) return append(series, variable, records, slab, values.bytes.data());
-    UnfilledVector<std::byte> on_host(values.bytes.size());
-    values.backend.download(on_host.data(), values.bytes.data(), on_host.size());
-    append(series, variable, records, slab, on_host.data());
+    on_host_.resize(values.bytes.size());
+    values.backend.download(on_host_.data(), values.bytes.data(), on_host_.size());
+    append(series, variable, records, slab, on_host_.data());
   }
-  /// Whether it would rather have them that way.
-  virtual bool keeps_records_on_device() const { return false; }
+
+ private:
+  UnfilledVector<std::byte> on_host_;  ///< It is kept, since fresh pages cost more than the copy.
 };
 
 }  // namespace undula

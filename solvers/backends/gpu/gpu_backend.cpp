@@ -25,10 +25,11 @@ class DeviceMoment final : public Moment {
 
 }  // namespace
 
-GpuBackend::GpuBackend(Device device)
+GpuBackend::GpuBackend(Device device, bool keeps_spares)
     : device_(std::move(device)),
       streams_{create_stream(false), create_stream(true)},
       handover_(create_event(false)),
+      keeps_spares_(keeps_spares),
       partial_results_(*this, kReductionBlocks) {}
 
 GpuBackend::~GpuBackend() {
@@ -40,7 +41,7 @@ GpuBackend::~GpuBackend() {
 
 std::unique_ptr<Backend> GpuBackend::sibling() const {
   use_device(device_.index);
-  return std::make_unique<GpuBackend>(device_);
+  return std::make_unique<GpuBackend>(device_, false);
 }
 
 void GpuBackend::follow(Queue follower, Queue leader) {
@@ -59,10 +60,11 @@ void* GpuBackend::allocate(std::size_t bytes, Memory memory) {
 
 void GpuBackend::release(void* data, std::size_t bytes, Memory memory) noexcept {
   launch_held_work();
-  if (memory != Memory::device) return gpu::release(data, memory);
+  if (memory == Memory::device) held_bytes_ -= bytes;
+  // The driver itself waits for all who use the device.
+  if (memory != Memory::device || !keeps_spares_) return gpu::release(data, memory);
   for (Stream stream : streams_) drain(stream);
   spares_.release(data, bytes);
-  held_bytes_ -= bytes;
 }
 
 void GpuBackend::upload(void* device, const void* host, std::size_t bytes) {

@@ -14,7 +14,7 @@ class GpuBackend final : public Backend {
  public:
   static constexpr int kReductionBlocks = 1024;
 
-  explicit GpuBackend(Device device);
+  explicit GpuBackend(Device device, bool keeps_spares = true);
   ~GpuBackend() override;
   GpuBackend(const GpuBackend&) = delete;
   GpuBackend& operator=(const GpuBackend&) = delete;
@@ -33,6 +33,7 @@ class GpuBackend final : public Backend {
 
   void* allocate(std::size_t bytes, Memory memory) override;
   void release(void* data, std::size_t bytes, Memory memory) noexcept override;
+  void release_spares() override { spares_.release_all(); }
   double free_bytes() const override { return free_device_bytes() + static_cast<double>(spares_.bytes()); }
   double held_bytes() const override { return static_cast<double>(held_bytes_); }
   double peak_bytes() const override { return static_cast<double>(peak_bytes_); }
@@ -98,6 +99,7 @@ class GpuBackend final : public Backend {
   /// A small step is bound by its launches, so a few sources wait to share one with the probes that follow.
   mutable std::optional<Task> held_task_;
   mutable Tracks tracks_;
+  bool keeps_spares_;
   SpareBlocks spares_;
   std::size_t held_bytes_ = 0;
   std::size_t peak_bytes_ = 0;

@@ -35,15 +35,15 @@ class SpareBlocks {
     bytes_ += bytes;
   }
 
- private:
-  static constexpr std::size_t kLargest = std::size_t{1} << 24U;
-  static constexpr std::size_t kMostKept = std::size_t{1} << 29U;
-
   void release_all() {
     for (const auto& block : blocks_) gpu::release(block.second, Memory::device);
     blocks_.clear();
     bytes_ = 0;
   }
+
+ private:
+  static constexpr std::size_t kLargest = std::size_t{1} << 24U;
+  static constexpr std::size_t kMostKept = std::size_t{1} << 29U;
 
   std::multimap<std::size_t, void*> blocks_;
   std::size_t bytes_ = 0;

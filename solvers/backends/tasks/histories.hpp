@@ -38,15 +38,16 @@ struct KeepSample {
   Real* row = nullptr;
   Index rows = 0;  ///< In a block.
   Real weight = 1;
-  bool subtracts = false;  ///< What the row held is taken from the field times the weight.
-  Real factor = 1;         ///< On all of that.
+  bool subtracts = false;       ///< What the row held is taken from the field times the weight.
+  Real factor = 1;              ///< On all of that.
+  const Real* other = nullptr;  ///< A field that is subtracted instead.
 
   UNDULA_INLINE void operator()(Index n) const { take(n, box.offset_of(n)); }
 
   UNDULA_INLINE void take(Index n, Index offset) const {
     const Real value = weight * field[offset];
     Real& kept = row[rows == 1 ? n : n / kInHistoryBlock * rows * kInHistoryBlock + n % kInHistoryBlock];
-    kept = factor * (subtracts ? value - kept : value);
+    kept = factor * (other != nullptr ? value - other[offset] : subtracts ? value - kept : value);
   }
 };
 
