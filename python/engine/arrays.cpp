@@ -9,6 +9,7 @@ namespace {
 
 namespace nb = nanobind;
 
+using AnyArray = nb::ndarray<nb::ro, nb::c_contig>;
 using NumpyArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 
 struct NumberType {
@@ -83,7 +84,13 @@ std::pair<int, int> device_of(const Backend& backend) {
   return {kKinds[static_cast<int>(backend.kind())], backend.device_index()};
 }
 
-std::optional<HeldArray> copy_onto(const std::shared_ptr<Backend>& keeper, const AnyArray& array) {
+std::optional<HeldArray> copy_onto(const std::shared_ptr<Backend>& keeper, nb::handle object) {
+  auto array = nb::cast<AnyArray>(object);
+  const auto kind = static_cast<nb::dlpack::dtype_code>(array.dtype().code);
+  // Its own library widens one of half precision.
+  if (array.dtype().bits == 16 &&
+      (kind == nb::dlpack::dtype_code::Float || kind == nb::dlpack::dtype_code::Bfloat))
+    array = AnyArray(nb::cast<nb::ndarray<const float, nb::c_contig>>(object));
   const std::optional<NumberType> type = number_type_of(array.dtype());
   if (!type) return std::nullopt;
   const auto copy = std::make_shared<DeviceArray>(keeper, type->numbers_in(array.size()), type->of_doubles);

@@ -83,8 +83,8 @@ class PythonJob {
     return device_of(*keeper_);
   }
 
-  /// After device().
-  std::optional<HeldArray> copy_onto_device(const AnyArray& array) { return copy_onto(keeper_, array); }
+  /// After device(). It may be called while the job runs.
+  std::optional<HeldArray> copy_onto_device(nb::handle array) { return copy_onto(keeper_, array); }
 
   std::string run_into_folder(const Changes& changes, const std::filesystem::path& folder, bool overwrite,
                               bool resume, const nb::callable& warn) {

@@ -11,7 +11,7 @@ import numpy as np
 
 from undula.array_model import describe_model, describe_wavelet, is_labelled
 from undula.errors import InputError
-from undula.tensors import Array, Tensor, as_array, on_host
+from undula.tensors import Array, Tensor, as_array, device_of, on_host
 
 Place = tuple[str, ...]
 
@@ -136,7 +136,11 @@ def _is_list(value: object) -> bool:
 
 
 def _is_nested(value: object) -> bool:
-    return _is_list(value) or isinstance(value, Mapping | np.ndarray)
+    return (
+        _is_list(value)
+        or isinstance(value, Mapping | np.ndarray | Tensor)
+        or bool(device_of(value))
+    )
 
 
 def _one_line(value: object, place: Place) -> str:

@@ -54,7 +54,9 @@ class HeldModels:
 def _are_equal(first: Array, second: Array) -> bool:
     if isinstance(first, Tensor) and isinstance(second, Tensor):
         return first is second or bool(first.handle.equals(second.handle))
-    return not (isinstance(first, Tensor) or isinstance(second, Tensor)) and np.array_equal(first, second)
+    return not (isinstance(first, Tensor) or isinstance(second, Tensor)) and np.array_equal(
+        first, second
+    )
 
 
 def _copy_of(array: Array) -> _Model:

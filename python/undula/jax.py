@@ -68,11 +68,18 @@ def simulate(
         if _is_traced((values, weights)):
             return (_call_back(job, pull_back, jax.tree.map(_shape_of, values), values, weights),)
         gradient = pull_back(values, weights)
-        return ({key: _array_of(gradient[key]).astype(value.dtype) for key, value in values.items()},)
+        return (
+            {key: _array_of(gradient[key]).astype(value.dtype) for key, value in values.items()},
+        )
 
     function = jax.custom_vjp(lambda values: forward(values))
     function.defvjp(forward_and_pause, backward, symbolic_zeros=True)
-    return dict(function({key: jax.numpy.asarray(value) for key, value in parameters.items()}))
+    return dict(function({key: _widened(value) for key, value in parameters.items()}))
+
+
+def _widened(value: Any) -> Any:
+    array = jax.numpy.asarray(value)
+    return array.astype(jax.numpy.promote_types(array.dtype, "float32"))
 
 
 def _is_traced(arrays: object) -> bool:

@@ -24,7 +24,7 @@ from undula.messages import WARNING_MARK, warn, with_arguments
 from undula.modes import open_modes
 from undula.results import Results, ResultsInMemory, open_results
 from undula.running import Backend, Config
-from undula.tensors import Tensor, as_array, device_of, on_host
+from undula.tensors import Tensor, as_array, device_of, on_host, resolved
 
 Pullback = Callable[[Mapping[str, ArrayLike]], dict[str, Any]]
 
@@ -60,10 +60,11 @@ class Job:
             Path("config" if isinstance(config, Mapping) else config).expanduser().absolute()
         )
         ranks = None if comm is None else comm.py2f()
-        with self._calling(self._writer) as on_warning:
+        with self._calling(self._writer):
             self._job = engine().Job(self._path, self._text, backend, ranks)
-            if isinstance(config, Mapping):
-                self._text = self._writer.config_text(self._with_tensors(config))
+        if isinstance(config, Mapping):
+            self._text = self._writer.config_text(self._with_tensors(config))
+        with self._calling(self._writer) as on_warning:
             self._job.give(self._text, self._models.handles())
             self._job.check(on_warning)
 
@@ -90,8 +91,9 @@ class Job:
         """
         if output is None and (overwrite or resume):
             raise InputError("`overwrite` and `resume` are for a folder; name one with `output`")
+        given = self._with_tensors(changes or {})
         with _ENGINE_IN_USE:
-            texts, writer = self._texts_of(changes)
+            texts, writer = self._texts_of(given)
             with self._calling(writer) as on_warning:
                 if output is None:
                     return self._run_in_memory(texts, on_warning)
@@ -105,8 +107,9 @@ class Job:
             changes: As for `run`. The keys under `modes` say what to find, as in
                 `{"modes.wavelengths": [1.55e-6], "modes.bend_radius": 5e-6}`.
         """
+        given = self._with_tensors(changes or {})
         with _ENGINE_IN_USE, TemporaryDirectory(prefix="undula-") as folder:
-            texts, writer = self._texts_of(changes)
+            texts, writer = self._texts_of(given)
             self._give_models()
             with self._calling(writer) as on_warning:
                 self._job.write_modes(texts, Path(folder) / "modes.h5", on_warning)
@@ -184,18 +187,30 @@ class Job:
         """A copy on that device of an array there, or of numpy's; None unless it holds floats."""
         if device_of(array) not in (None, self.device):
             return None
-        with self._calling(self._writer):
-            handle = self._job.copy_onto_device(array)
+        # The engine stays free, since the array may be waiting for a job in another thread.
+        try:
+            handle = self._job.copy_onto_device(resolved(array))
+        except MemoryError:
+            raise RunError("there is no memory left for a copy of a tensor") from None
+        except RuntimeError as error:
+            raise InputError(
+                f"a {type(array).__name__} cannot be read by DLPack ({error})"
+            ) from None
         return handle and Tensor(handle, array)
 
     def _require_open(self) -> None:
         if self._job is None:
             raise RunError("this job has been closed")
 
-    def _with_tensors(self, value: Any, otherwise: Callable[[Any], Any] = on_host) -> Any:
-        """Copies the arrays of other libraries among some values, where they lie if it can."""
+    def _with_tensors(self, value: Any, otherwise: Callable[[Any], Any] = lambda same: same) -> Any:
+        """Copies the arrays of other libraries among some values, where they lie if it can.
+
+        It waits for them, and so must come before the engine is taken.
+        """
         if isinstance(value, Mapping):
             return {key: self._with_tensors(item, otherwise) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._with_tensors(item, otherwise) for item in value]
         if isinstance(value, Tensor):
             return value
         return (device_of(value) and self.tensor_of(value)) or otherwise(on_host(value))
@@ -208,12 +223,11 @@ class Job:
             gradient = self.tensor_of(np.array(gradient, array.dtype, order="C"))
         return array.in_own_library(gradient)
 
-    def _texts_of(self, changes: Mapping[str, object] | None) -> tuple[list[str], ConfigWriter]:
+    def _texts_of(self, changes: Mapping[str, object]) -> tuple[list[str], ConfigWriter]:
         self._require_open()
-        given = self._with_tensors(changes or {})
         models = HeldModels(self._changed_models, self._models, prefix="new ")
         writer = ConfigWriter(models.keep)
-        texts = [f"{key}={writer.value_text(key, value)}" for key, value in given.items()]
+        texts = [f"{key}={writer.value_text(key, value)}" for key, value in changes.items()]
         models.forget_earlier()
         self._changed_models = models
         return texts, writer

@@ -63,16 +63,25 @@ def _importer_for(array: Any) -> Callable[[Tensor], Any]:
 
 def device_of(value: Any) -> tuple[int, int] | None:
     """As DLPack numbers it; None for anything but another library's array."""
-    if isinstance(value, np.ndarray | np.generic | Tensor) or not hasattr(value, "__dlpack_device__"):
+    if isinstance(value, np.ndarray | np.generic | Tensor) or not hasattr(
+        value, "__dlpack_device__"
+    ):
         return None
     kind, index = value.__dlpack_device__()
     return int(kind), index
 
 
+def resolved(array: Any) -> Any:
+    """PyTorch keeps a graph, a sign and a conjugate beside the values that it exports."""
+    return array.detach().resolve_conj().resolve_neg() if hasattr(array, "resolve_neg") else array
+
+
 def on_host(value: Any) -> Any:
-    """Another library's array on a GPU becomes numpy's. Anything else stays as it is."""
+    """Another library's array becomes numpy's. Anything else stays as it is."""
     device = device_of(value)
-    return np.from_dlpack(value, device="cpu") if device and device[0] != _HOST else value
+    if device is None:
+        return value
+    return np.from_dlpack(resolved(value), **({} if device[0] == _HOST else {"device": "cpu"}))
 
 
 def as_array(value: object) -> Array:

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from undula.errors import InputError
 from undula.job import Job
 from undula.tensors import Tensor
 
@@ -19,17 +20,15 @@ def simulate(
         parameters: Tensors by dotted key, as for `Job.vjp`.
         changes: Other changes, which are not differentiated by.
     """
-    values = {key: _plain(tensor) for key, tensor in parameters.items()}
+    tensors = {key: each for key, each in parameters.items() if isinstance(each, torch.Tensor)}
     varied = {
         key: tensor
-        for key, tensor in parameters.items()
+        for key, tensor in tensors.items()
         if tensor.requires_grad and torch.is_grad_enabled()
     }
-    results, pull_back = job.vjp(
-        {key: values[key] for key in varied}, {**(changes or {}), **values}
-    )
+    results, pull_back = job.vjp(varied, {**(changes or {}), **parameters})
     arrays = results.arrays()
-    device = next((tensor.device for tensor in parameters.values()), None)
+    device = next((tensor.device for tensor in tensors.values()), None)
 
     class Run(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         @staticmethod
@@ -39,8 +38,10 @@ def simulate(
 
         @staticmethod
         def backward(_: Any, *cotangents: torch.Tensor | None) -> tuple[torch.Tensor, ...]:
+            if torch.is_grad_enabled():
+                raise InputError("a job has no second derivatives; leave out create_graph")
             weights = {
-                name: _plain(cotangent)
+                name: cotangent
                 for name, cotangent in zip(arrays, cotangents, strict=True)
                 if cotangent is not None
             }
@@ -48,10 +49,6 @@ def simulate(
             return tuple(_tensor_of(gradient[key]).to(tensor) for key, tensor in varied.items())
 
     return dict(zip(arrays, Run.apply(*varied.values()), strict=True))
-
-
-def _plain(tensor: torch.Tensor) -> torch.Tensor:
-    return tensor.detach().resolve_conj().resolve_neg().contiguous()
 
 
 def _tensor_of(array: Any) -> torch.Tensor:

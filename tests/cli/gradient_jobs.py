@@ -185,6 +185,13 @@ def mechanical_cases():
             },
             ["rx/vz", "rx/vx"],
         ),
+        "force on a free face": (
+            solid(
+                source={"position": [63, 0, 4], "direction": [0.6, 0, 0.8]}, **walls(z_min="free")
+            ),
+            {DENSITY: rough(2000, (13, 19))},
+            ["rx/vz"],
+        ),
         "model and number": (solid(), {VP: rough(2500), DENSITY: 2000.0}, ["rx/vz"]),
         "survey of densities": (
             earth(survey={"positions": [[63, 0, 17], [120, 0, 80], [31, 0, 55]]}),

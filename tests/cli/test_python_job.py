@@ -82,7 +82,8 @@ def by_program(config, changes=None):
 def test_results_in_memory_are_those_of_the_program_and_no_file_is_written(
     tmp_path, monkeypatch, config
 ):
-    wanted = by_program(config)
+    # The sum that makes `energy` is rounded differently on a GPU, so both runs choose alike.
+    wanted = undula.run(config, progress=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     results = undula.Job(config).run()

@@ -73,7 +73,9 @@ def test_tensors_give_what_numpy_does(library, name):
     make, backend = library_of(library)
     config, parameters, names = CASES[name]
     job, weights, _ = gradient_of(config, parameters, names, backend)
-    weights = {key: each.astype("F" if np.iscomplexobj(each) else "f") for key, each in weights.items()}
+    weights = {
+        key: each.astype("F" if np.iscomplexobj(each) else "f") for key, each in weights.items()
+    }
     wanted, back = job.vjp(with_arrays(parameters, np.asarray))
     slopes = back(weights)
 
@@ -110,10 +112,11 @@ def test_observed_data_may_be_a_tensor(library):
     observed[1, 40:, 2] = np.nan
 
     def gradient(data):
-        asked = {"of": "rx/p", "observed": data, "by": [VP]}
+        asked = {"of": ["rx/p"], "observed": data, "by": [VP]}
         return job.run({VP: rough(2500), "gradient": asked})["gradient"]
 
     assert gradient(make(observed)).identical(gradient(observed))
+    assert gradient([make(observed)]).identical(gradient(observed))
     observed[0, 3, 1] = -np.inf
     with pytest.raises(undula.InputError, match="holds an infinity"):
         gradient(make(observed))
@@ -181,7 +184,9 @@ def test_pytorch_differentiates_a_job(device, name):
         key: torch.tensor(array, requires_grad=True, device=device) for key, array in arrays.items()
     }
     results = simulate(job, tensors, fixed)
-    terms = (torch.tensor(each, device=device).conj() * results[key] for key, each in weights.items())
+    terms = (
+        torch.tensor(each, device=device).conj() * results[key] for key, each in weights.items()
+    )
     sum(term.real.sum() for term in terms).backward()
     assert_close({key: each.grad.cpu().numpy() for key, each in tensors.items()}, wanted, 1e-9)
 
@@ -202,6 +207,45 @@ def test_jax_differentiates_a_job(backend, compiled, name):
 
     slope = jax.jit(jax.grad(loss)) if compiled else jax.grad(loss)
     assert_close(jax.tree.map(np.asarray, slope(arrays)), wanted, 1e-4)
+
+
+def test_pytorch_gives_the_values_that_its_views_stand_for():
+    torch = pytest.importorskip("torch")
+    config, parameters, names = CASES["tone"]
+    job, weights, wanted = gradient_of(config, parameters, names, "auto")
+    make = library_of("torch")[0]
+    across = make(parameters[VP].T.copy()).requires_grad_()
+    gradient = job.pullback({VP: across.T})({"rx/p": make(weights["rx/p"].conj()).conj()})
+    assert_close({VP: as_numpy(gradient[VP])}, wanted, 1e-9)
+    for dtype in (torch.float16, torch.bfloat16, torch.int32):
+        vp = across.detach().T.to(dtype)
+        assert job.run({VP: vp})["rx"].identical(job.run({VP: as_numpy(vp)})["rx"])
+
+
+def test_pytorch_is_refused_a_second_derivative():
+    torch = pytest.importorskip("torch")
+    from undula.torch import simulate
+
+    vp = torch.tensor(rough(2500), requires_grad=True)
+    loss = simulate(undula.Job(earth()), {VP: vp, DENSITY: 1800.0})["rx/p"].sum()
+    with pytest.raises(undula.InputError, match="no second derivatives"):
+        torch.autograd.grad(loss, vp, create_graph=True)
+
+
+def test_a_job_takes_an_array_that_compiled_jax_is_still_making_with_it():
+    jax = pytest.importorskip("jax")
+    from undula.jax import simulate
+
+    job = undula.Job(earth())
+
+    def loss(vp):
+        return simulate(job, {VP: vp, DENSITY: 1800})["rx/p"].sum()
+
+    delay = jax.jit(lambda vp, ones: vp + 0 * (ones @ ones).sum())
+    step = jax.jit(lambda vp: vp - jax.grad(loss)(vp))
+    for _ in range(3):
+        vp = step(delay(rough(2500), np.ones((700, 700))))
+        assert job.run({VP: vp})["rx"].identical(job.run({VP: np.asarray(vp)})["rx"])
 
 
 @pytest.mark.skipif(not has_gpu(), reason="there is no GPU")

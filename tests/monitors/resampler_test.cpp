@@ -26,8 +26,8 @@ std::vector<float> resampled_in_batches(Backend& backend, double steps_per_recor
     for (Index n = 0; n < steps * kResampledPoints; ++n)
       samples.push_back(sample_at(first + n / kResampledPoints, n % kResampledPoints));
     const Buffer<float> held(backend, samples);
-    const auto made = resampler.add(held.data(), steps, first + steps == kResampledSteps);
-    all.insert(all.end(), made.values.begin(), made.values.end());
+    const auto made = resampler.add(held.data(), steps, first + steps == kResampledSteps).download(backend);
+    all.insert(all.end(), made.begin(), made.end());
   }
   return all;
 }

@@ -13,6 +13,12 @@
 namespace undula {
 namespace {
 
+/// Near a free wall, the means that a kernel takes of dense arrays differ from those of the cells.
+CoefficientRule rule_of_kernels(const Context& context) {
+  return context.physics.dense_rule() ? context.physics.sensitivity()->rule()
+                                      : coefficient_rule_of(context.physics, context.cuts);
+}
+
 /// Weighs spread sources by the medium. It takes that from the scene and not from the painted arrays, which
 /// are on the device and in a form that only kernels read.
 template <class Real>
@@ -21,7 +27,7 @@ class TermFinder {
   TermFinder(const Context& context, const StateLayout& layout)
       : context_(context),
         layout_(layout),
-        rule_(coefficient_rule_of(context.physics, context.cuts)),
+        rule_(rule_of_kernels(context)),
         owned_(context.decomposition.owned(context.communicator.rank())),
         substances_(context.scenario),
         varying_(varying_materials(context.scenario)) {}
