@@ -49,7 +49,7 @@ def simulate(
                     )
             return arrays
 
-        return _call_back(job, run_as_usual, usual, values)
+        return dict(_call_back(job, run_as_usual, usual, values))
 
     def forward_and_pause(primals: Arrays) -> tuple[Arrays, Arrays]:
         values = {key: primal.value for key, primal in primals.items()}

@@ -81,7 +81,9 @@ def on_host(value: Any) -> Any:
     device = device_of(value)
     if device is None:
         return value
-    return np.from_dlpack(resolved(value), **({} if device[0] == _HOST else {"device": "cpu"}))
+    if device[0] == _HOST:
+        return np.from_dlpack(resolved(value))
+    return np.from_dlpack(resolved(value), device="cpu")
 
 
 def as_array(value: object) -> Array:
