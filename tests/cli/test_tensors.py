@@ -1,8 +1,12 @@
 """The arrays of other libraries, which a job reads and returns where they lie."""
 
 import json
+import os
 import pickle
+import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,10 +43,13 @@ class ElsewhereArray(PlainArray):
         return self.values.__dlpack__(**options)
 
 
+HOST_LIBRARIES = {"plain": PlainArray, "elsewhere": ElsewhereArray}
+
+
 def library_of(name):
     """What makes one of its arrays, and the back end that goes with those."""
-    if isinstance(name, type):
-        return name, "cpu"
+    if name in HOST_LIBRARIES:
+        return HOST_LIBRARIES[name], "cpu"
     if name == "cupy" and not has_gpu():
         pytest.skip("there is no GPU")
     module = pytest.importorskip(name)
@@ -63,12 +70,12 @@ def with_arrays(parameters, make):
     return {key: moved(value) for key, value in parameters.items()}
 
 
-LIBRARIES = [PlainArray, "torch", "jax.numpy", "cupy"]
+LIBRARIES = ["plain", "torch", "jax.numpy", "cupy"]
 NAMES = ["pressure", "3D solid, walls", "survey of densities", "model and number", "sensing"]
 
 
 @pytest.mark.parametrize("name", [*NAMES, "finer model", "lossy solid", "network"])
-@pytest.mark.parametrize("library", [*LIBRARIES, ElsewhereArray])
+@pytest.mark.parametrize("library", [*LIBRARIES, "elsewhere"])
 def test_tensors_give_what_numpy_does(library, name):
     make, backend = library_of(library)
     config, parameters, names = CASES[name]
@@ -96,12 +103,36 @@ def test_the_results_and_the_gradient_lie_where_the_model_does(library):
     gradient = back({"rx/p": traces})[VP]
     assert not isinstance(traces, np.ndarray)
     assert traces.__dlpack_device__() == gradient.__dlpack_device__() == job.device
-    assert library is PlainArray or type(gradient) is type(vp)
+    assert library == "plain" or type(gradient) is type(vp)
     assert tuple(gradient.shape) == (7, 9)
 
     wanted = dataset(job.run({VP: rough(2500).astype(np.float32)}), "rx/p")
     job.close()
     assert np.array_equal(dataset(pickle.loads(pickle.dumps(results)), "rx/p"), wanted)
+
+
+@pytest.mark.parametrize("name", ["pressure", "survey of densities"])
+@pytest.mark.parametrize("library", ["plain", "cupy"])
+def test_every_rank_takes_tensors_and_gets_the_whole_gradient(tmp_path, library, name):
+    backend = library_of(library)[1]
+    script = f"""
+from mpi4py import MPI
+from test_tensors import CASES, as_numpy, library_of, np, undula, with_arrays
+config, parameters, names = CASES[{name!r}]
+job = undula.Job(config, {backend!r}, comm=MPI.COMM_WORLD)
+results, back = job.vjp(with_arrays(parameters, library_of({library!r})[0]))
+assert results.summary["ranks"] == 2
+gradient = back({{each: results.arrays()[each] for each in names}})
+arrays = {{key: as_numpy(each) for key, each in gradient.items()}}
+np.savez({str(tmp_path)!r} + f"/{{MPI.COMM_WORLD.rank}}", **arrays)
+"""
+    launch = [os.environ.get("MPIEXEC", "mpiexec"), "-n", "2", sys.executable, "-c", script]
+    subprocess.run(launch, cwd=Path(__file__).parent, check=True, timeout=120)
+    config, parameters, names = CASES[name]
+    results, back = undula.Job(config, backend).vjp(parameters)
+    wanted = back({each: dataset(results, each) for each in names})
+    for rank in (0, 1):
+        assert_close(np.load(tmp_path / f"{rank}.npz"), wanted, 1e-6)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
