@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::undula.RunWarning")
 
 
 class PlainArray:
-    """Of no library that a job knows. It lies on the host, which is a device to a job on the CPU."""
+    """Of no library that a job knows. It lies on the host, the device of a job on the CPU."""
 
     def __init__(self, values):
         self.values = np.array(values, order="C")
