@@ -46,15 +46,16 @@ class ElsewhereArray(PlainArray):
 HOST_LIBRARIES = {"plain": PlainArray, "elsewhere": ElsewhereArray}
 
 
+def maker_of(name):
+    return HOST_LIBRARIES.get(name) or pytest.importorskip(name).asarray
+
+
 def library_of(name):
     """What makes one of its arrays, and the back end that goes with those."""
-    if name in HOST_LIBRARIES:
-        return HOST_LIBRARIES[name], "cpu"
     if name == "cupy" and not has_gpu():
         pytest.skip("there is no GPU")
-    module = pytest.importorskip(name)
     device = {"device": "cuda"} if name == "torch" and has_gpu() else {}
-    return partial(module.asarray, **device), "auto"
+    return partial(maker_of(name), **device), "cpu" if name in HOST_LIBRARIES else "auto"
 
 
 def as_numpy(array):
@@ -114,19 +115,22 @@ def test_the_results_and_the_gradient_lie_where_the_model_does(library):
 @pytest.mark.parametrize("name", ["pressure", "survey of densities"])
 @pytest.mark.parametrize("library", ["plain", "cupy"])
 def test_every_rank_takes_tensors_and_gets_the_whole_gradient(tmp_path, library, name):
+    # The ranks cannot look for a GPU themselves, since `undula info` answers only the first.
     backend = library_of(library)[1]
     script = f"""
 from mpi4py import MPI
-from test_tensors import CASES, as_numpy, library_of, np, undula, with_arrays
+from test_tensors import CASES, as_numpy, maker_of, np, undula, with_arrays
 config, parameters, names = CASES[{name!r}]
 job = undula.Job(config, {backend!r}, comm=MPI.COMM_WORLD)
-results, back = job.vjp(with_arrays(parameters, library_of({library!r})[0]))
+results, back = job.vjp(with_arrays(parameters, maker_of({library!r})))
 assert results.summary["ranks"] == 2
 gradient = back({{each: results.arrays()[each] for each in names}})
 arrays = {{key: as_numpy(each) for key, each in gradient.items()}}
 np.savez({str(tmp_path)!r} + f"/{{MPI.COMM_WORLD.rank}}", **arrays)
 """
-    launch = [os.environ.get("MPIEXEC", "mpiexec"), "-n", "2", sys.executable, "-c", script]
+    # Under mpi4py an error on one rank ends both.
+    python = [sys.executable, "-m", "mpi4py", "-c", script]
+    launch = [os.environ.get("MPIEXEC", "mpiexec"), "-n", "2", *python]
     subprocess.run(launch, cwd=Path(__file__).parent, check=True, timeout=120)
     config, parameters, names = CASES[name]
     results, back = undula.Job(config, backend).vjp(parameters)
