@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import h5py
@@ -41,6 +42,9 @@ def test_a_tutorial_prints_the_numbers_in_its_comments(tmp_path, page):
     output_of(["bash", "-e", "-c", blocks(page, "sh")[-1]], tmp_path)
     assert (tmp_path / name).with_suffix(".out").joinpath("report", "index.html").exists()
     for script in blocks(page, "python"):
+        # PyTorch is an extra, which the tests do not install.
+        if "import torch" in script and not find_spec("torch"):
+            continue
         printed = output_of([sys.executable, "-c", script], tmp_path).split()
         promised = re.findall(r"^print.*# \d+\.\d+", script, re.MULTILINE)
         for value, line in zip(printed, promised, strict=True):
