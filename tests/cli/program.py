@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,9 +20,18 @@ SUMMED_OVER_RANKS = re.compile(
 )
 
 
+def launcher(ranks):
+    return [os.environ.get("MPIEXEC", "mpiexec"), "-n", str(ranks)] if ranks > 1 else []
+
+
 def command(*arguments, ranks=1):
-    launcher = [os.environ.get("MPIEXEC", "mpiexec"), "-n", str(ranks)] if ranks > 1 else []
-    return [*launcher, UNDULA, *map(str, arguments)]
+    return [*launcher(ranks), UNDULA, *map(str, arguments)]
+
+
+def run_python(script, folder, ranks):
+    # Under mpi4py an error on one rank ends them all.
+    launch = [*launcher(ranks), sys.executable, "-m", "mpi4py", "-c", script]
+    subprocess.run(launch, cwd=folder, check=True, timeout=120)
 
 
 def undula(*arguments, ranks=1, status=0, **options):

@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 
@@ -14,7 +13,7 @@ import pytest
 import xarray as xr
 
 import undula
-from program import busy_job, has_gpu, save
+from program import busy_job, has_gpu, run_python, save
 
 VP = "materials.earth.vp"
 
@@ -202,8 +201,7 @@ results = undula.Job({config!r}, "cpu", comm=MPI.COMM_WORLD).run()
 assert results.summary["ranks"] == 2
 numpy.savez(str(MPI.COMM_WORLD.rank), **{{name: each["p"] for name, each in results.items()}})
 """
-    launch = [os.environ.get("MPIEXEC", "mpiexec"), "-n", "2", sys.executable, "-c", script]
-    subprocess.run(launch, cwd=tmp_path, check=True, timeout=120)
+    run_python(script, tmp_path, ranks=2)
     wanted = by_program(config)
     for rank in (0, 1):
         for name, values in np.load(tmp_path / f"{rank}.npz").items():

@@ -1,10 +1,7 @@
 """The arrays of other libraries, which a job reads and returns where they lie."""
 
 import json
-import os
 import pickle
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +10,7 @@ import pytest
 
 import undula
 from gradient_jobs import CASES, DENSITY, VP, VS, earth, rough, solid
-from program import has_gpu
+from program import has_gpu, run_python
 from test_gradients import array_of, assert_close, dataset, gradient_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::undula.RunWarning")
@@ -128,10 +125,7 @@ gradient = back({{each: results.arrays()[each] for each in names}})
 arrays = {{key: as_numpy(each) for key, each in gradient.items()}}
 np.savez({str(tmp_path)!r} + f"/{{MPI.COMM_WORLD.rank}}", **arrays)
 """
-    # Under mpi4py an error on one rank ends both.
-    python = [sys.executable, "-m", "mpi4py", "-c", script]
-    launch = [os.environ.get("MPIEXEC", "mpiexec"), "-n", "2", *python]
-    subprocess.run(launch, cwd=Path(__file__).parent, check=True, timeout=120)
+    run_python(script, Path(__file__).parent, ranks=2)
     config, parameters, names = CASES[name]
     results, back = undula.Job(config, backend).vjp(parameters)
     wanted = back({each: dataset(results, each) for each in names})
