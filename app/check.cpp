@@ -10,7 +10,7 @@
 #include "job/observer.hpp"
 #include "job/placement/parts.hpp"
 #include "solvers/core/text/figures.hpp"
-#include "solvers/gradient/adjoint_runs.hpp"
+#include "solvers/gradient/needs.hpp"
 #include "solvers/gradient/store_plan.hpp"
 #include "solvers/setup/description/description.hpp"
 

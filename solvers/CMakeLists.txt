@@ -129,6 +129,7 @@ undula_library(gradient
           gradient/kernel_sums.cpp gradient/layer_points.cpp gradient/running_products.cpp gradient/store_plan.cpp
           gradient/device_chain.cpp gradient/node_medium.cpp gradient/signal_tables.cpp gradient/waveform_slopes.cpp
           gradient/history.cpp gradient/initial_slopes.cpp gradient/objective.cpp gradient/symmetric_form.cpp
+          gradient/needs.cpp
   USES undula_engine)
 
 if(UNDULA_WITH_GPU)

@@ -6,7 +6,7 @@
 #include "solvers/backends/cpu/host_memory.hpp"
 #include "solvers/core/errors.hpp"
 #include "solvers/core/text/figures.hpp"
-#include "solvers/gradient/adjoint_runs.hpp"
+#include "solvers/gradient/needs.hpp"
 
 namespace undula {
 namespace {

@@ -8,18 +8,6 @@
 
 namespace undula {
 
-/// What the histories of a job's shots take on a rank.
-struct HistoryNeed {
-  Index stride = 1;
-  double bytes_of_a_shot = 0;
-  double bytes_of_products = 0;  ///< They are shared by the shots that are stepped abreast.
-};
-
-HistoryNeed history_need(const Scenario& scenario, const Physics& physics, const Box& owned);
-
-/// Whether a shot is stepped once before its fields are kept, just to see when it ends.
-bool first_finds_its_length(const Scenario& scenario, const Physics& physics);
-
 struct Misfits {
   std::vector<double> by_shot;                 ///< The objective of each.
   std::vector<std::vector<double>> residuals;  ///< See ShotObjective.

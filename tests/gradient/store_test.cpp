@@ -3,6 +3,7 @@
 
 #include "solvers/backends/cpu/cpu_backend.hpp"
 #include "solvers/gradient/adjoint_runs.hpp"
+#include "solvers/gradient/needs.hpp"
 #include "solvers/monitors/memory_sink.hpp"
 #include "tests/support/simulate.hpp"
 
